@@ -1,0 +1,1 @@
+"""The hardware. Devices know neither BASIC nor the host, so a port can drive them too."""

@@ -1,0 +1,55 @@
+"""The seam between a machine and whoever is watching it, and the ways a run is interrupted."""
+
+import math
+import time
+
+FRAME_SECONDS = 1 / 60
+
+
+class Break(Exception):
+    """The user asked the program to stop."""
+
+
+class Closed(Break):
+    """The user closed the window."""
+
+
+class LimitReached(Exception):
+    """The run used up its time or its steps. The text says which."""
+
+
+class Host:
+    """A host with nobody at it. Front ends override the three hooks at the end."""
+
+    live = False
+    """Whether a person is there, so that keys may yet come and the time of day is real."""
+
+    def __init__(self, speed: float = math.inf, timeout: float | None = None) -> None:
+        self.speed = speed
+        self.break_requested = False
+        self._timeout = timeout
+        self._deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+        self._next_frame = 0.0
+
+    def attend(self, seconds: float = 0) -> None:
+        """Let the host have a turn, and sleep for at most a frame of `seconds`."""
+        now = time.monotonic()
+        if now >= self._next_frame:
+            self._next_frame = now + FRAME_SECONDS
+            self.refresh()
+        if self.break_requested:
+            self.break_requested = False
+            raise Break
+        if now >= self._deadline:
+            raise LimitReached(f"stopped at the time limit of {self._timeout:g} seconds")
+        if seconds > 0:
+            time.sleep(min(seconds, FRAME_SECONDS))
+
+    def refresh(self) -> None:
+        """Show the screen and fetch keys. Called at most sixty times a second."""
+
+    def sound(self, hertz: float, seconds: float) -> None:
+        """Start a tone and return at once."""
+
+    def notice_printing(self) -> None:
+        """The printer has just printed."""

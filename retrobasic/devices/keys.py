@@ -1,0 +1,41 @@
+"""Keystrokes, and the text of a key file.
+
+A key is one character, or a zero followed by the character whose code page 437 code is a PC
+scan code. Both machines take the same keys, so one front end serves either.
+"""
+
+import re
+
+Key = str
+
+
+def scan_key(scan_code: int) -> Key:
+    """The PC key that has no character of its own."""
+    return bytes([0, scan_code]).decode("cp437")
+
+
+ENTER = "\r"
+LINE_FEED = "\n"
+BACKSPACE = "\b"
+TAB = "\t"
+ESCAPE = "\x1b"
+CTRL_C = "\x03"
+HOME, UP, PAGE_UP = map(scan_key, (0x47, 0x48, 0x49))
+LEFT, RIGHT = map(scan_key, (0x4B, 0x4D))
+END, DOWN, PAGE_DOWN, INSERT, DELETE = map(scan_key, range(0x4F, 0x54))
+CTRL_LEFT, CTRL_RIGHT, CTRL_END, CTRL_HOME = map(scan_key, (0x73, 0x74, 0x75, 0x77))
+FUNCTION_KEYS = tuple(map(scan_key, range(0x3B, 0x45)))
+
+_KEYSTROKE = re.compile(r"\r\n|\0.|.", re.DOTALL)
+_READ_AS = {"\r\n": ENTER, "\n": ENTER, "\0\n": LINE_FEED}
+_WRITTEN_AS = {ENTER: "\n", LINE_FEED: "\0\n"}
+
+
+def split_keys(text: str) -> list[Key]:
+    """The keys in the text of a key file."""
+    return [_READ_AS.get(stroke, stroke) for stroke in _KEYSTROKE.findall(text)]
+
+
+def spell_key(key: Key) -> str:
+    """A key as a key file holds it."""
+    return _WRITTEN_AS.get(key, key)

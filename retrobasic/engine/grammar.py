@@ -1,0 +1,99 @@
+"""Parsing a dialect's tokens with its lark grammar."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import platformdirs
+from lark import Lark, Token, Transformer_NonRecursive, Tree, UnexpectedToken
+from lark.exceptions import VisitError
+from lark.lexer import Lexer
+
+Node = Tree[Token]
+
+
+def subtrees(tree: Node) -> list[Node]:
+    return [child for child in tree.children if isinstance(child, Tree)]
+
+
+def tokens_in(tree: Node) -> list[Token]:
+    return [child for child in tree.children if isinstance(child, Token)]
+
+
+class Symbol(NamedTuple):
+    """One token of a stored line.
+
+    `kind` is a terminal that the grammar declares, or text that it has in quotes.
+    """
+
+    kind: str
+    value: Any = None
+
+
+class ParseError(Exception):
+    def __init__(self, position: int) -> None:
+        self.position = position
+        """How many symbols came before the one that does not fit."""
+
+
+class _NoLexer(Lexer):
+    """Stops lark from building a lexer: the dialects feed it symbols themselves."""
+
+    def __init__(self, configuration: object) -> None:
+        pass
+
+    def lex(self, lexer_state: object, parser_state: object) -> Iterator[Token]:
+        return iter(())
+
+
+class Grammar:
+    """A dialect's `grammar.lark`, loaded on first use."""
+
+    def __init__(self, path: Path, *starts: str) -> None:
+        self._path = path
+        self._starts = list(starts)
+
+    @cached_property
+    def _parser(self) -> Lark:
+        # lark's own choice would be a pickle in the temporary folder that all users share.
+        folder = platformdirs.user_cache_path("retrobasic")
+        with suppress(OSError):  # without the cache, start-up is only slower
+            folder.mkdir(parents=True, exist_ok=True)
+        return Lark(
+            self._path.read_text(encoding="utf-8"),
+            parser="lalr",
+            lexer=_NoLexer,
+            start=self._starts,
+            cache=str(folder / f"{self._path.parent.name}.tables"),
+        )
+
+    @cached_property
+    def quoted(self) -> dict[str, str]:
+        """The text that the grammar has in quotes, with lark's name for each."""
+        return {terminal.pattern.value: terminal.name for terminal in self._parser.terminals}
+
+    def parse(self, symbols: Sequence[Symbol], start: str) -> Node:
+        parser = self._parser.parse_interactive(start=start)
+        position = 0
+        try:
+            for kind, value in symbols:
+                token = Token(self.quoted.get(kind, kind), kind)
+                token.value = kind if value is None else value
+                parser.feed_token(token)
+                position += 1
+            tree: Node = parser.feed_token(Token("$END", ""))
+        except UnexpectedToken:
+            raise ParseError(position) from None
+        return tree
+
+
+class BottomUp(Transformer_NonRecursive[Token, Any]):
+    """Visits operands before their operator, left to right, however deep the tree."""
+
+    def transform(self, tree: Node) -> Any:
+        try:
+            return super().transform(tree)
+        except VisitError as wrapper:
+            raise wrapper.orig_exc from None

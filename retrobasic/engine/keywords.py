@@ -1,0 +1,76 @@
+"""The table in which a dialect's keywords define themselves."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+Kind = TypeVar("Kind")
+Behaviour = TypeVar("Behaviour", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Keyword(Generic[Kind]):
+    """A command or function whose arguments are a plain list.
+
+    The Python signature says the rest: a first parameter called `machine` is handed the
+    machine, and parameters with defaults may be left out.
+    """
+
+    behaviour: Callable[..., Any]
+    takes: Sequence[Kind]
+    gives: Kind | None
+
+    @cached_property
+    def _parameters(self) -> list[inspect.Parameter]:
+        return list(inspect.signature(self.behaviour).parameters.values())
+
+    @property
+    def needs_machine(self) -> bool:
+        return bool(self._parameters) and self._parameters[0].name == "machine"
+
+    @property
+    def defaults(self) -> dict[int, object]:
+        """What stands in for each argument that may be left out, by position."""
+        return {
+            position: parameter.default
+            for position, parameter in enumerate(self._parameters[self.needs_machine :])
+            if parameter.default is not parameter.empty
+        }
+
+
+class Vocabulary(Generic[Kind]):
+    """A dialect's keywords. `Kind` is its notion of an argument's or a result's type."""
+
+    def __init__(self) -> None:
+        self.commands: dict[str, Keyword[Kind]] = {}
+        self.functions: dict[str, Keyword[Kind]] = {}
+        self.rules: dict[str, Callable[..., Any]] = {}
+
+    def command(self, name: str, *takes: Kind) -> Callable[[Behaviour], Behaviour]:
+        """Define a statement that is a keyword and a list of arguments."""
+        return self._definer(self.commands, name, takes, None)
+
+    def function(self, name: str, *takes: Kind, gives: Kind) -> Callable[[Behaviour], Behaviour]:
+        """Define a function of a list of arguments."""
+        return self._definer(self.functions, name, takes, gives)
+
+    def rule(self, name: str) -> Callable[[Behaviour], Behaviour]:
+        """Define how a grammar rule compiles. It is given the compiler and the rule's children."""
+
+        def define(compile_rule: Behaviour) -> Behaviour:
+            self.rules[name] = compile_rule
+            return compile_rule
+
+        return define
+
+    @staticmethod
+    def _definer(
+        table: dict[str, Keyword[Kind]], name: str, takes: Sequence[Kind], gives: Kind | None
+    ) -> Callable[[Behaviour], Behaviour]:
+        def define(behaviour: Behaviour) -> Behaviour:
+            table[name] = Keyword(behaviour, takes, gives)
+            return behaviour
+
+        return define

@@ -1,0 +1,76 @@
+"""What every machine can do, whichever BASIC it speaks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+from retrobasic.devices.host import Break, LimitReached
+from retrobasic.devices.keyboard import OutOfKeys
+from retrobasic.devices.pc_screen import PcScreen
+from retrobasic.devices.peripherals import Peripherals
+from retrobasic.devices.ts_screen import TsScreen
+from retrobasic.engine.ending import Ending, Halt, MachineError, NotEmulated, Outcome
+from retrobasic.engine.loop import RunLoop, Step
+
+
+class Machine(ABC):
+    """Wires a dialect to its devices, and turns whatever stops a program into an Outcome."""
+
+    screen: PcScreen | TsScreen
+    statement_seconds = 0.0
+    """Emulated time that each statement takes, beyond any that it adds to the clock itself."""
+
+    def __init__(self, devices: Peripherals, seed: int | None, max_steps: int | None) -> None:
+        self.devices = devices
+        self.loop = RunLoop(self, devices, max_steps)
+        self.switched_off = False
+        """Set when the program leaves BASIC, so that there is no last screen to keep."""
+
+    def run(self, goto: int | None = None) -> Outcome:
+        """Run the loaded program as RUN would, or as GOTO would if a line is given."""
+        return self.supervise(lambda: self.start(goto))
+
+    def supervise(self, program: Callable[[], None]) -> Outcome:
+        """Call a function that drives this machine, and end as the machine ends a program."""
+        try:
+            program()
+            outcome = self.conclude(Halt())
+        except (Halt, Break, MachineError) as reason:
+            outcome = self.conclude(reason)
+        except OutOfKeys:
+            outcome = Outcome(Ending.WANTS_KEY)
+        except LimitReached as limit:
+            outcome = Outcome(Ending.LIMIT, note=str(limit))
+        except NotEmulated as missing:
+            note = f"line {self.line_at(self.loop.index)}: {missing} is not emulated"
+            outcome = Outcome(Ending.ERROR, note=note)
+        self.devices.transcript.fresh_line()
+        return outcome
+
+    def recover(self, error: MachineError, index: int) -> int:
+        """The statement that handles an error. Without a handler, the error ends the run."""
+        raise error
+
+    @abstractmethod
+    def load(self, program: bytes) -> None:
+        """Take a program in the machine's own stored form."""
+
+    @abstractmethod
+    def start(self, goto: int | None) -> None:
+        """Enter the run loop."""
+
+    @abstractmethod
+    def link(self, index: int) -> Step:
+        """A statement's compiled code, with the machine made ready to call it."""
+
+    @abstractmethod
+    def line_at(self, index: int) -> int:
+        """The number of the line that holds a statement."""
+
+    @abstractmethod
+    def conclude(self, reason: Halt | Break | MachineError) -> Outcome:
+        """Show why the program stopped, as the machine does."""
+
+    @abstractmethod
+    def export_variables(self) -> dict[str, Any]:
+        """The variables as plain Python values, by their BASIC names."""
