@@ -1,0 +1,1 @@
+"""The Timex/Sinclair 1000 (ZX81) and its BASIC."""

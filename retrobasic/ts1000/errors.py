@@ -1,0 +1,39 @@
+"""The machine's reports."""
+
+from enum import Enum
+
+from retrobasic.engine.ending import MachineError
+
+
+class Code(Enum):
+    """What stands before the slash in a report such as `5/440`."""
+
+    FINISHED = 0
+    NEXT_WITHOUT_FOR = 1
+    UNKNOWN_VARIABLE = 2
+    BAD_SUBSCRIPT = 3
+    OUT_OF_MEMORY = 4
+    SCREEN_FULL = 5
+    OVERFLOW = 6
+    RETURN_WITHOUT_GOSUB = 7
+    DIRECT_INPUT = 8
+    STOPPED = 9
+    BAD_ARGUMENT = 10
+    INTEGER_OUT_OF_RANGE = 11
+    NONSENSE = 12
+    BREAK = 13
+    EMPTY_NAME = 15
+
+
+class BasicError(MachineError):
+    def __init__(self, code: Code) -> None:
+        super().__init__(code)
+        self.code = code
+
+
+class Refused(BasicError):
+    """Text that the editor would not take. Met in a running program, it is report C."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(Code.NONSENSE)
+        self.reason = reason

@@ -1,0 +1,129 @@
+"""Jumps, subroutines, loops and stopping."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lark import Token
+
+from retrobasic.engine.ending import Halt, NotEmulated
+from retrobasic.engine.grammar import Node, Symbol
+from retrobasic.ts1000 import parser
+from retrobasic.ts1000.compiler import Compiler
+from retrobasic.ts1000.errors import BasicError, Code
+from retrobasic.ts1000.numbers.arithmetic import add, greater
+from retrobasic.ts1000.tokens import TOKENS
+from retrobasic.ts1000.variables import Loop
+from retrobasic.ts1000.vocabulary import NUMBER, VOCABULARY, WORD, command, rule
+
+if TYPE_CHECKING:
+    from retrobasic.ts1000.machine import Ts1000
+
+_FIRST_IMPOSSIBLE_LINE = 61440
+
+
+@rule("command")
+def plain_command(compiler: Compiler, name: Token, *arguments: Node) -> None:
+    """A command that returns a statement's index jumps there."""
+    if name.value not in VOCABULARY.commands:
+        compiler.out.line(
+            f"raise {compiler.out.constant(NotEmulated)}({compiler.out.constant(name.value)})"
+        )
+        return
+    operands = [compiler.evaluate(argument) for argument in arguments]
+    _jump_if_any(compiler, compiler.expressions.call(VOCABULARY.commands[name.value], operands))
+
+
+def _jump_if_any(compiler: Compiler, index: str) -> None:
+    with compiler.out.when(f"{index} is not None"):
+        compiler.out.line(f"return {index}")
+
+
+@rule("rem")
+def rem(compiler: Compiler) -> None:
+    """A remark does nothing."""
+
+
+@rule("if")
+def if_(compiler: Compiler, condition: Node, statement: Node) -> None:
+    with compiler.out.when(f"not {compiler.value(condition, NUMBER)}"):
+        compiler.go_on()
+    compiler.following = statement
+
+
+@command("GOTO", WORD)
+def goto(machine: Ts1000, line: int) -> int:
+    """Go to a line, or to the next one that there is."""
+    if line >= _FIRST_IMPOSSIBLE_LINE:
+        raise BasicError(Code.INTEGER_OUT_OF_RANGE)
+    return machine.program.index_from(line)
+
+
+@command("GOSUB", WORD)
+def gosub(machine: Ts1000, line: int) -> int:
+    """Go to a line, and remember where to RETURN."""
+    machine.return_lines.append(machine.line + 1)
+    machine.memory.make_room(0)
+    return goto(machine, line)
+
+
+@command("RETURN")
+def return_(machine: Ts1000) -> int:
+    """Go to the line after the latest GOSUB."""
+    if not machine.return_lines:
+        raise BasicError(Code.RETURN_WITHOUT_GOSUB)
+    return goto(machine, machine.return_lines.pop())
+
+
+@command("RUN", WORD)
+def run(machine: Ts1000, line: int = 0) -> int:
+    """Drop the variables and go to a line."""
+    index = goto(machine, line)
+    machine.variables.clear()
+    return index
+
+
+@command("STOP")
+def stop() -> None:
+    """Stop with report 9."""
+    raise BasicError(Code.STOPPED)
+
+
+@rule("for")
+def for_(compiler: Compiler, name: Token, first: Node, limit: Node, step: Node | None) -> None:
+    values = [compiler.value(part, NUMBER) if part else "1.0" for part in (first, limit, step)]
+    _jump_if_any(
+        compiler, compiler.perform(_begin_loop, compiler.out.constant(name.value), *values)
+    )
+
+
+@rule("next")
+def next_(compiler: Compiler, name: Token) -> None:
+    _jump_if_any(compiler, compiler.perform(_repeat_loop, compiler.out.constant(name.value)))
+
+
+def is_over(value: float, limit: float, step: float) -> bool:
+    """The test that FOR and NEXT both make."""
+    return greater(limit, value) if step < 0 else greater(value, limit)
+
+
+def _begin_loop(machine: Ts1000, name: str, first: float, limit: float, step: float) -> int | None:
+    machine.variables.set_loop(name, first, Loop(limit, step, machine.line + 1))
+    if not is_over(first, limit, step):
+        return None
+    lines = machine.program.lines
+    for index in range(machine.program.index_from(machine.line + 1), len(lines)):
+        codes = lines[index].codes
+        if codes[:1] == bytes([TOKENS["NEXT"]]) and Symbol("LETTER", name) in parser.symbols(codes):
+            return index + 1
+    raise Halt
+
+
+def _repeat_loop(machine: Ts1000, name: str) -> int | None:
+    variables = machine.variables
+    value = variables[name]
+    if name not in variables.loops:
+        raise BasicError(Code.NEXT_WITHOUT_FOR)
+    limit, step, line = variables.loops[name]
+    variables[name] = value = add(value, step)
+    return None if is_over(value, limit, step) else machine.program.index_from(line)

@@ -1,0 +1,77 @@
+"""Writing on the screen and the printer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from retrobasic.engine.emitter import MACHINE
+from retrobasic.engine.grammar import Node, subtrees
+from retrobasic.ts1000 import timing
+from retrobasic.ts1000.compiler import Compiler
+from retrobasic.ts1000.vocabulary import BYTE, COORDINATE, STRING, command, rule
+
+if TYPE_CHECKING:
+    from retrobasic.ts1000.machine import Ts1000
+
+_OUTPUT = f"{MACHINE}.output"
+
+
+@rule("print")
+def print_(compiler: Compiler, items: Node) -> None:
+    parts = subtrees(items)
+    for part in parts:
+        compiler.apply(part)
+    if not parts or parts[-1].data != "separator":
+        compiler.out.line(f"{_OUTPUT}.newline()")
+
+
+@rule("lprint")
+def lprint(compiler: Compiler, items: Node) -> None:
+    compiler.out.line(f"{_OUTPUT} = {MACHINE}.printer")
+    print_(compiler, items)
+    compiler.out.line(f"{_OUTPUT} = {MACHINE}.console")
+
+
+@rule("separator")
+def separator(compiler: Compiler, mark: str) -> None:
+    if mark == ",":
+        compiler.out.line(f"{_OUTPUT}.comma()")
+
+
+@rule("print_at")
+def print_at(compiler: Compiler, row: Node, column: Node) -> None:
+    position = [compiler.value(coordinate, COORDINATE) for coordinate in (row, column)]
+    compiler.out.line(f"{_OUTPUT}.at({', '.join(position)})")
+
+
+@rule("print_tab")
+def print_tab(compiler: Compiler, column: Node) -> None:
+    compiler.out.line(f"{_OUTPUT}.tab({compiler.value(column, BYTE)})")
+
+
+@rule("print_value")
+def print_value(compiler: Compiler, expression: Node) -> None:
+    value = compiler.evaluate(expression)
+    compiler.perform(_print_text if value.type is STRING else _print_number, value.code)
+
+
+def _print_text(machine: Ts1000, text: bytes) -> None:
+    machine.work(len(text) * timing.PRINTED_CHARACTER_SECONDS)
+    machine.output.write(text)
+
+
+def _print_number(machine: Ts1000, number: float) -> None:
+    machine.work(timing.PRINTED_NUMBER_SECONDS)
+    machine.output.write_number(number)
+
+
+@command("CLS")
+def cls(machine: Ts1000) -> None:
+    """Clear the screen."""
+    machine.console.clear()
+
+
+@command("SCROLL")
+def scroll(machine: Ts1000) -> None:
+    """Move the screen up a row, and print next on the row that opens at the bottom."""
+    machine.console.scroll()

@@ -1,0 +1,54 @@
+"""Functions of strings."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from retrobasic.devices.ts_characters import encoded
+from retrobasic.ts1000.compiler import compile_answer
+from retrobasic.ts1000.errors import BasicError, Code
+from retrobasic.ts1000.numbers.decimal import format_number
+from retrobasic.ts1000.tokens import with_hidden_numbers
+from retrobasic.ts1000.vocabulary import BYTE, NUMBER, STRING, function
+
+if TYPE_CHECKING:
+    from retrobasic.ts1000.machine import Ts1000
+
+
+@function("LEN", STRING, gives=NUMBER)
+def length(text: bytes) -> float:
+    """How many characters there are. A keyword is one."""
+    return float(len(text))
+
+
+@function("CODE", STRING, gives=NUMBER)
+def code(text: bytes) -> float:
+    """The code of the first character, or 0 if there is none."""
+    return float(text[0]) if text else 0.0
+
+
+@function("CHR$", BYTE, gives=STRING)
+def character(number: int) -> bytes:
+    """The character that has this code."""
+    return bytes([number])
+
+
+@function("STR$", NUMBER, gives=STRING)
+def string(machine: Ts1000, number: float) -> bytes:
+    """The number as PRINT shows it. Within LPRINT, the ROM prints it there and then instead."""
+    if machine.output is machine.printer:
+        machine.printer.write_number(number)
+        return b""
+    return encoded(format_number(number))
+
+
+@function("VAL", STRING, gives=NUMBER)
+def value(machine: Ts1000, text: bytes) -> float:
+    """The value of any numeric expression. Keywords in it must be keyword characters."""
+    try:
+        number: float = compile_answer(with_hidden_numbers(text), NUMBER)(
+            machine, machine.variables
+        )
+    except RecursionError:  # the text holds a VAL of itself
+        raise BasicError(Code.OUT_OF_MEMORY) from None
+    return number

@@ -1,0 +1,179 @@
+"""PRINT's rules, on the screen and on the printer."""
+
+from abc import ABC, abstractmethod
+
+from retrobasic.devices.printer import Printer
+from retrobasic.devices.transcript import Transcript
+from retrobasic.devices.ts_characters import SPELLINGS, encoded, plain, spelled
+from retrobasic.devices.ts_screen import COLUMNS, ROWS, TsScreen
+from retrobasic.ts1000.errors import BasicError, Code
+from retrobasic.ts1000.numbers.decimal import format_number
+from retrobasic.ts1000.tokens import KEYWORDS, QUOTE_IMAGE, TOKENS
+
+_SPACE = encoded(" ")
+_SHOWN = bytes(SPELLINGS)
+_SECOND_ZONE = 16
+
+
+class Expander:
+    """Spells out keywords, with the spaces that the machine puts round them."""
+
+    def __init__(self) -> None:
+        self.spaced = True
+        """Whether a keyword may do without its leading space."""
+
+    def expand(self, codes: bytes) -> bytes:
+        if codes.translate(None, _SHOWN):
+            return b"".join(map(self._expand_one, codes))
+        self.spaced = self.spaced and not codes.strip(_SPACE)
+        return codes
+
+    def _expand_one(self, code: int) -> bytes:
+        if code in SPELLINGS:
+            return self.expand(bytes([code]))
+        word = KEYWORDS.get(code, '"' if code == QUOTE_IMAGE else "?")
+        is_word = word[0].isalpha() and code > QUOTE_IMAGE
+        before = " " if is_word and code >= TOKENS["OR"] and not self.spaced else ""
+        self.spaced = is_word
+        return encoded(before + word + (" " if is_word else ""))
+
+
+class Output(Expander, ABC):
+    """What PRINT and LPRINT share. After a full row, the column waits at 32."""
+
+    column = 0
+
+    def write(self, codes: bytes) -> None:
+        self._put(self.expand(codes))
+
+    def write_number(self, number: float) -> None:
+        self.write(encoded(format_number(number)))
+
+    def comma(self) -> None:
+        self.write(_SPACE)
+        self._advance_to(_SECOND_ZONE if self.column <= _SECOND_ZONE else COLUMNS)
+        self.spaced = True
+
+    def tab(self, column: int) -> None:
+        column %= COLUMNS
+        if column < self.column:
+            self._next_row()
+        self._advance_to(column)
+        self.spaced = True
+
+    def at(self, row: int, column: int) -> None:
+        if row >= ROWS or column >= COLUMNS:
+            raise BasicError(Code.INTEGER_OUT_OF_RANGE)
+        self._move_to(row, column)
+
+    def newline(self) -> None:
+        self._next_row()
+        self.spaced = True
+
+    @abstractmethod
+    def _put(self, cells: bytes) -> None: ...
+
+    @abstractmethod
+    def _next_row(self) -> None: ...
+
+    @abstractmethod
+    def _advance_to(self, column: int) -> None: ...
+
+    @abstractmethod
+    def _move_to(self, row: int, column: int) -> None: ...
+
+
+class Console(Output):
+    """The upper part of the screen, where PRINT writes. Nothing scrolls by itself."""
+
+    def __init__(self, screen: TsScreen, transcript: Transcript) -> None:
+        super().__init__()
+        self.screen = screen
+        self.row = 0
+        self.lower_rows = 2
+        """How many rows at the bottom are closed to PRINT: the system variable DF_SZ."""
+        self._transcript = transcript
+
+    def clear(self) -> None:
+        self.screen.clear()
+        self.row = self.column = 0
+        self._transcript.fresh_line()
+
+    def scroll(self) -> None:
+        self.row, self.column = max(ROWS - 1 - self.lower_rows, 0), 0
+        self.screen.scroll_up(self.row)
+        self._transcript.fresh_line()
+
+    def _put(self, cells: bytes) -> None:
+        while cells:
+            if self.column >= COLUMNS:
+                self._check_room(self.row)
+                self.row, self.column = self.row + 1, 0
+            self._check_room(self.row)
+            room = COLUMNS - self.column
+            fitting, cells = cells[:room], cells[room:]
+            self.screen.put(self.row, self.column, fitting)
+            self.column += len(fitting)
+            self._transcript.write(plain(fitting))
+
+    def _next_row(self) -> None:
+        self._check_room(self.row)
+        self.row, self.column = self.row + 1, 0
+        self._transcript.write("\n")
+
+    def _advance_to(self, column: int) -> None:
+        self._move_to(self.row, column)
+
+    def _move_to(self, row: int, column: int) -> None:
+        self._check_room(row)
+        self._transcript.jump(row - self.row, column - self.column)
+        self.row, self.column = row, column
+        self.screen.put(row, column, b"")
+
+    def _check_room(self, row: int) -> None:
+        if row >= ROWS - self.lower_rows:
+            raise BasicError(Code.SCREEN_FULL)
+
+
+class LinePrinter(Output):
+    """Builds a row of 32 characters, and sends it spelled as a listing would be, in UTF-8."""
+
+    def __init__(self, printer: Printer) -> None:
+        super().__init__()
+        self.cells = bytearray(COLUMNS)
+        self._printer = printer
+
+    def write_number(self, number: float) -> None:
+        """The ROM loses its `0` while it prints the leading zeros, so .0001 comes out as .0XY1."""
+        text = format_number(number)
+        zeros = range(0)
+        if text.lstrip("-").startswith(".00"):
+            zeros = range(text.index(".") + 2, len(text) - len(text.lstrip("-.0")))
+        for position, code in enumerate(encoded(text)):
+            self.write(bytes([60 + self.column - 1 if position in zeros else code]))
+
+    def send(self, row: bytes | bytearray) -> None:
+        """Print a whole row. Any row that was being built is lost."""
+        self._printer.write(f"{spelled(row)}\n".encode())
+        self.cells[:] = bytes(COLUMNS)
+        self.column = 0
+
+    def finish(self) -> None:
+        if self.column or any(self.cells):
+            self._next_row()
+
+    def _put(self, cells: bytes) -> None:
+        for code in cells:
+            if self.column >= COLUMNS:
+                self._next_row()
+            self.cells[self.column] = code
+            self.column += 1
+
+    def _next_row(self) -> None:
+        self.send(self.cells)
+
+    def _advance_to(self, column: int) -> None:
+        self.column = column
+
+    def _move_to(self, row: int, column: int) -> None:
+        self.column = column

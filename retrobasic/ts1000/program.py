@@ -1,0 +1,54 @@
+"""The stored program: for each line, its number, its length, its codes and a newline."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from retrobasic.ts1000.tokens import NEWLINE
+
+HIGHEST_LINE = 9999
+_HEAD = 4
+
+
+class Line(NamedTuple):
+    number: int
+    codes: bytes
+    offset: int
+    """Where the line starts, counted from the start of the program."""
+
+
+def assemble(lines: Mapping[int, bytes]) -> bytes:
+    """The program that these tokenised lines make."""
+    return b"".join(
+        number.to_bytes(2, "big")
+        + (len(codes) + 1).to_bytes(2, "little")
+        + codes
+        + bytes([NEWLINE])
+        for number, codes in sorted(lines.items())
+    )
+
+
+class Program:
+    """A program's bytes, and the lines in them. A change makes a new Program."""
+
+    def __init__(self, data: bytes = b"") -> None:
+        self.data = data
+        self.lines = list(_lines(data))
+        self._indexes: dict[int, int] = {}
+
+    def index_from(self, number: int) -> int:
+        """The first line at or after a number; past the last line if there is none."""
+        if number not in self._indexes:
+            # A plain search, as on the machine: a POKE can put the numbers out of order.
+            later = (index for index, line in enumerate(self.lines) if line.number >= number)
+            self._indexes[number] = next(later, len(self.lines))
+        return self._indexes[number]
+
+
+def _lines(data: bytes) -> Iterator[Line]:
+    offset = 0
+    # The machine takes a first byte of 64 or more for the display file that follows the program.
+    while offset + _HEAD < len(data) and data[offset] < 64:
+        end = offset + _HEAD + int.from_bytes(data[offset + 2 : offset + _HEAD], "little")
+        number = int.from_bytes(data[offset : offset + 2], "big")
+        yield Line(number, data[offset + _HEAD : end - 1], offset)
+        offset = end
