@@ -1,0 +1,1 @@
+"""The IBM PC and Microsoft GW-BASIC 3.23."""

@@ -1,0 +1,120 @@
+"""The screen as BASIC drives it: the cursor, control codes, scrolling and the key row."""
+
+import re
+
+from retrobasic.devices.pc_characters import shown
+from retrobasic.devices.pc_screen import GREY_ON_BLACK, ROWS, PcScreen
+from retrobasic.devices.peripherals import Peripherals
+from retrobasic.gwbasic.output import Output
+
+KEY_ROW = ROWS - 1
+
+_BELL, _TAB, _LINE_FEED, _HOME, _FORM_FEED, _RETURN = b"\a\t\n\v\f\r"
+_MOVES = {28: (0, 1), 29: (0, -1), 30: (-1, 0), 31: (1, 0)}
+_CONTROL_CODE = re.compile(rb"([\a\t\n\v\f\r\x1c-\x1f])")
+_BLACK_ON_GREY = 0x70
+_BACKGROUND = 0x70
+_BEEP_HERTZ, _BEEP_SECONDS = 800, 0.25
+
+
+class Console(Output):
+    """Rows and columns count from 0. Writing in the last column moves on to the next row."""
+
+    def __init__(self, screen: PcScreen, devices: Peripherals) -> None:
+        self.screen = screen
+        self.row = 0
+        self.attribute = GREY_ON_BLACK
+        self.top, self.bottom = 0, KEY_ROW - 1
+        """The rows that scroll."""
+        self.has_view = False
+        """Whether VIEW PRINT has set those rows."""
+        self.key_labels: list[bytes] = []
+        """What the key row shows. It is empty while the row is off."""
+        self._devices = devices
+        self._transcript = devices.transcript
+
+    @property
+    def blank(self) -> int:
+        """Cleared cells take the current background, but never the current foreground."""
+        return self.attribute & _BACKGROUND | GREY_ON_BLACK
+
+    def write(self, text: bytes) -> None:
+        for position, part in enumerate(_CONTROL_CODE.split(text)):
+            if position % 2:
+                self._obey(part[0])
+            else:
+                self.show(part)
+                self._transcript.write(shown(part))
+
+    def show(self, cells: bytes) -> None:
+        """Put characters on the screen, taking none for a control code."""
+        while cells:
+            room = self.width - self.column
+            fitting, cells = cells[:room], cells[room:]
+            self.screen.put(self.row, self.column, fitting, self.attribute)
+            self.column += len(fitting)
+            if self.column == self.width:
+                self._next_row()
+
+    def newline(self) -> None:
+        self._next_row()
+        self._transcript.write("\n")
+
+    def _next_row(self) -> None:
+        self.column = 0
+        if self.row < self.bottom:
+            self.row += 1
+        else:
+            self.row = self.bottom
+            self.screen.scroll_up(self.top, self.bottom, self.blank)
+
+    def _obey(self, code: int) -> None:
+        if code in (_RETURN, _LINE_FEED):
+            self.newline()
+        elif code == _TAB:
+            self.write(b" " * (8 - self.column % 8))
+        elif code == _BELL:
+            self.beep()
+        elif code == _HOME:
+            self.move_to(self.top, 0)
+        elif code == _FORM_FEED:
+            self.clear()
+        else:
+            rows, columns = _MOVES[code]
+            row, column = divmod((self.row + rows) * self.width + self.column + columns, self.width)
+            if self.top <= row <= self.bottom:
+                self.move_to(row, column)
+
+    def move_to(self, row: int, column: int) -> None:
+        self._transcript.jump(row - self.row, column - self.column)
+        self.row, self.column = row, column
+
+    def clear(self) -> None:
+        self.screen.clear(self.top, self.bottom, self.blank)
+        if not self.has_view:
+            self.show_key_row(self.key_labels)
+        self._transcript.fresh_line()
+        self.row, self.column = self.top, 0
+
+    def set_width(self, width: int) -> None:
+        self.width = width
+        self.screen.set_columns(width)
+        self.set_view(None)
+        self.clear()
+
+    def set_view(self, rows: tuple[int, int] | None) -> None:
+        self.has_view = rows is not None
+        self.top, self.bottom = rows or (0, KEY_ROW - 1)
+        self.move_to(self.top, 0)
+
+    def show_key_row(self, labels: list[bytes]) -> None:
+        self.key_labels = labels
+        self.screen.clear(KEY_ROW, KEY_ROW, self.attribute if labels else self.blank)
+        highlight = GREY_ON_BLACK if self.attribute & _BACKGROUND else _BLACK_ON_GREY
+        for position, label in enumerate(labels[: self.width // 8]):
+            self.screen.put(KEY_ROW, 8 * position, b"%d" % ((position + 1) % 10), self.attribute)
+            self.screen.put(KEY_ROW, 8 * position + 1, label[:6], highlight)
+
+    def beep(self) -> None:
+        self._devices.host.sound(_BEEP_HERTZ, _BEEP_SECONDS)
+        self._devices.clock.spend(_BEEP_SECONDS)

@@ -1,0 +1,191 @@
+"""Compiling expressions. Types are known here, so the code that runs has no need to ask."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from lark import Token, v_args
+
+from retrobasic.engine.emitter import MACHINE, VARIABLES, Emitter
+from retrobasic.engine.grammar import BottomUp
+from retrobasic.engine.keywords import Keyword
+from retrobasic.gwbasic import values
+from retrobasic.gwbasic.errors import BasicError, Code
+from retrobasic.gwbasic.numbers import double, functions, integer, single
+from retrobasic.gwbasic.variables import Slots, full_name, type_of
+from retrobasic.gwbasic.vocabulary import (
+    ADDRESS,
+    ANY,
+    BYTE,
+    DOUBLE,
+    INTEGER,
+    NUMBER,
+    SINGLE,
+    SPILLING,
+    STRING,
+    VOCABULARY,
+    Type,
+)
+
+
+class Value(NamedTuple):
+    """Code that can be read, and for a variable or an element assigned to, at no further cost."""
+
+    code: str
+    type: Type
+
+
+_ARITHMETIC: dict[str, dict[Type, Callable[..., object]]] = {
+    "+": {SINGLE: single.add, DOUBLE: double.add},
+    "-": {SINGLE: single.subtract, DOUBLE: double.subtract},
+    "*": {SINGLE: single.multiply, DOUBLE: double.multiply},
+    "/": {SINGLE: single.divide, DOUBLE: double.divide},
+}
+_INTEGER_ARITHMETIC = {"+": "{} + {}", "-": "{} - {}", "*": "{} * {}"}
+_WHOLE_DIVISION = {"\\": integer.quotient, "MOD": integer.remainder}
+_LOGIC = {
+    "AND": "{} & {}",
+    "OR": "{} | {}",
+    "XOR": "{} ^ {}",
+    "EQV": "~({} ^ {})",
+    "IMP": "~{} | {}",
+}
+_RELATIONS = {"=": "==", "<": "<", ">": ">", "<>": "!=", "<=": "<=", "=>": ">="}
+_ROUNDING = {INTEGER: integer.rounded, BYTE: integer.byte, ADDRESS: integer.address}
+_WHOLE = {INTEGER, SPILLING}
+
+
+@v_args(inline=True)
+class Expressions(BottomUp):
+    """One method for each of the grammar's rules, given its children already compiled."""
+
+    def __init__(
+        self, out: Emitter, slots: Slots, implied_marks: str, parameters: Mapping[str, str]
+    ) -> None:
+        """Within a DEF FN, `parameters` gives the code for the names that are its own."""
+        super().__init__(visit_tokens=False)
+        self.out = out
+        self._slots = slots
+        self._implied_marks = implied_marks
+        self._parameters = parameters
+
+    def full_name(self, name: Token) -> str:
+        return full_name(name.value, self._implied_marks)
+
+    def array_slot(self, name: Token) -> int:
+        return self._slots.number(f"{self.full_name(name)}()")
+
+    def convert(self, value: Value, wanted: Type) -> str:
+        if wanted in (value.type, ANY):
+            return value.code
+        if STRING in (value.type, wanted):
+            raise BasicError(Code.TYPE_MISMATCH)
+        if wanted is NUMBER:
+            return value.code
+        if wanted in _ROUNDING:
+            return self.out.call(_ROUNDING[wanted], value.code)
+        if wanted is DOUBLE:
+            return self.out.call(double.widen, value.code)
+        if value.type is DOUBLE:
+            return self.out.call(double.narrow, value.code, MACHINE)
+        return f"{value.code}.0" if value.code.isdigit() else f"float({value.code})"
+
+    def call(self, keyword: Keyword[Type], operands: Sequence[Value | None]) -> str:
+        if len(operands) > len(keyword.takes):
+            raise BasicError(Code.SYNTAX_ERROR)
+        arguments = [MACHINE] * keyword.needs_machine
+        for position, wanted in enumerate(keyword.takes):
+            if position < len(operands) and (operand := operands[position]):
+                arguments.append(self.convert(operand, wanted))
+            elif position in keyword.defaults:
+                arguments.append(self.out.constant(keyword.defaults[position]))
+            else:
+                raise BasicError(Code.SYNTAX_ERROR)
+        return self.out.call(keyword.behaviour, *arguments)
+
+    def _result(self, code: str, type_: Type) -> Value:
+        return Value(self.out.temporary(code), type_)
+
+    def literal(self, token: Token) -> Value:
+        value = token.value
+        if token.type == "LINE_NUMBER":
+            value = integer.spilled(value)
+        return Value(self.out.constant(value), values.TYPE_OF[type(value)])
+
+    def scalar(self, name: Token) -> Value:
+        full = self.full_name(name)
+        code = self._parameters.get(full) or f"{VARIABLES}[{self._slots.number(full)}]"
+        return Value(code, type_of(full))
+
+    def element(self, name: Token, *subscripts: Value) -> Value:
+        slot = self.array_slot(name)
+        wholes = [self.convert(subscript, INTEGER) for subscript in subscripts]
+        array = self.out.temporary(f"{VARIABLES}[{slot}]")
+        offset = self.out.temporary(f"{wholes[0]} - {array}.base")
+        locate = f"{array}, {offset} = {MACHINE}.variables.locate({slot}, {', '.join(wholes)})"
+        if len(wholes) == 1:
+            with self.out.when(f"not 0 <= {offset} < {array}.vector_length"):
+                self.out.line(locate)
+        else:
+            self.out.line(locate)
+        return Value(f"{array}.cells[{offset}]", type_of(self.full_name(name)))
+
+    def variable(self, place: Value) -> Value:
+        return place
+
+    def function(self, name: Token, *operands: Value) -> Value:
+        keyword = VOCABULARY.functions[name.value]
+        code = self.call(keyword, operands)
+        assert keyword.gives
+        if keyword.gives is not NUMBER:
+            return Value(code, keyword.gives)
+        return Value(code, SPILLING if operands[0].type is INTEGER else operands[0].type)
+
+    def user_function(self, name: Token, *operands: Value) -> Value:
+        full = self.full_name(name)
+        arguments = ", ".join([self.out.constant(full), *(operand.code for operand in operands)])
+        return self._result(f"{MACHINE}.functions.call({arguments})", type_of(full))
+
+    def negate(self, operand: Value) -> Value:
+        code = self.convert(operand, NUMBER)
+        if operand.type is INTEGER and code.isdigit():
+            return Value(f"(-{code})", INTEGER)
+        if operand.type in _WHOLE:
+            return Value(self.out.call(integer.spilled, f"-{code}"), SPILLING)
+        # For a float, plain minus could make a negative zero.
+        return self._result(f"-{code}" if operand.type is DOUBLE else f"0.0 - {code}", operand.type)
+
+    def invert(self, operand: Value) -> Value:
+        return self._result(f"~{self.convert(operand, INTEGER)}", INTEGER)
+
+    def logic(self, left: Value, word: Token, right: Value) -> Value:
+        a, b = self.convert(left, INTEGER), self.convert(right, INTEGER)
+        return self._result(_LOGIC[word].format(a, b), INTEGER)
+
+    def compare(self, left: Value, relation: Token, right: Value) -> Value:
+        common = next((t for t in (STRING, DOUBLE) if t in (left.type, right.type)), NUMBER)
+        a, b = self.convert(left, common), self.convert(right, common)
+        operator = _RELATIONS["".join(sorted(relation.value))]
+        return self._result(f"-1 if {a} {operator} {b} else 0", INTEGER)
+
+    def arithmetic(self, left: Value, symbol: Token, right: Value) -> Value:
+        types = {left.type, right.type}
+        if symbol == "+" and types == {STRING}:
+            return Value(self.out.call(values.joined, left.code, right.code), STRING)
+        common = DOUBLE if DOUBLE in types else SINGLE
+        a, b = self.convert(left, common), self.convert(right, common)
+        in_floats = self.out.invocation(_ARITHMETIC[symbol][common], a, b, MACHINE)
+        if not (types <= _WHOLE and symbol in _INTEGER_ARITHMETIC):
+            return self._result(in_floats, common)
+        result = self.out.temporary(_INTEGER_ARITHMETIC[symbol].format(left.code, right.code))
+        spills = f"not {integer.LOWEST} <= {result} <= {integer.HIGHEST}"
+        with self.out.when(f"type({result}) is float or {spills}" if SPILLING in types else spills):
+            self.out.line(f"{result} = {in_floats}")
+        return Value(result, SPILLING)
+
+    def whole_division(self, left: Value, symbol: Token, right: Value) -> Value:
+        a, b = self.convert(left, INTEGER), self.convert(right, INTEGER)
+        return Value(self.out.call(_WHOLE_DIVISION[symbol], a, b, MACHINE), SPILLING)
+
+    def raised(self, base: Value, exponent: Value) -> Value:
+        a, b = self.convert(base, SINGLE), self.convert(exponent, SINGLE)
+        return Value(self.out.call(functions.power, a, b, MACHINE), SINGLE)

@@ -1,0 +1,45 @@
+"""The random number generator behind RND and RANDOMIZE."""
+
+from retrobasic.gwbasic.numbers.binary import Number, pack
+
+_MULTIPLIER = 214013
+_INCREMENT = 2531011
+_MODULUS = 1 << 24
+_POWER_ON_STATE = 0x4FC752
+
+
+class Generator:
+    """A linear congruential generator of 24 bits.
+
+    A `seed` takes the place of the first RANDOMIZE's argument. If a number is asked for before
+    any RANDOMIZE, one is made just then.
+    """
+
+    def __init__(self, seed: int | None = None) -> None:
+        self.state = _POWER_ON_STATE
+        self._seed = seed
+
+    def reset(self) -> None:
+        self.state = _POWER_ON_STATE
+
+    def draw(self) -> float:
+        if self._seed is not None:
+            self.randomize(0)
+        self.state = (_MULTIPLIER * self.state + _INCREMENT) % _MODULUS
+        return self.state / _MODULUS
+
+    def rnd(self, argument: float) -> float:
+        """Zero repeats the last number, and a negative argument starts a sequence of its own."""
+        if self._seed is not None:
+            self.randomize(0)
+        if argument < 0:
+            self.state = int.from_bytes(pack(argument)[:3], "little")
+        return self.draw() if argument else self.state / _MODULUS
+
+    def randomize(self, argument: Number) -> None:
+        """Replace the top two bytes of the state. The low byte stays, so history still shows."""
+        data = pack(argument)
+        bits = int.from_bytes(data[-2:], "little") ^ int.from_bytes(data[-4:-2], "little")
+        if self._seed is not None:
+            bits, self._seed = self._seed, None
+        self.state = (_MULTIPLIER * (bits << 8 | self.state & 0xFF) + _INCREMENT) % _MODULUS

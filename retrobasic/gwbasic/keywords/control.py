@@ -1,0 +1,128 @@
+"""Commands in general; decisions, jumps, subroutines and stopping."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lark import Token, Tree
+
+from retrobasic.engine.emitter import MACHINE
+from retrobasic.engine.ending import Halt, NotEmulated
+from retrobasic.engine.grammar import Node
+from retrobasic.gwbasic.compiler import Compiler
+from retrobasic.gwbasic.errors import BasicError, Code, Stopped
+from retrobasic.gwbasic.numbers import integer
+from retrobasic.gwbasic.vocabulary import ANY, BYTE, NUMBER, VOCABULARY, command, rule
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+
+@rule("command")
+def plain_command(compiler: Compiler, name: Token, arguments: Node) -> None:
+    """A command that returns a statement's index jumps there."""
+    if name.value.endswith("$"):
+        raise BasicError(Code.SYNTAX_ERROR)
+    given = [] if arguments.children == [None] else arguments.children
+    operands = [compiler.evaluate(each) if isinstance(each, Tree) else None for each in given]
+    if operands and not operands[-1]:
+        raise BasicError(Code.MISSING_OPERAND)
+    index = compiler.expressions.call(VOCABULARY.commands[name.value], operands)
+    with compiler.out.when(f"{index} is not None"):
+        compiler.jump(index)
+
+
+@rule("set")
+def set_(compiler: Compiler, name: Token, value: Node) -> None:
+    """A command whose name ends in a dollar is written as an assignment."""
+    if not name.value.endswith("$"):
+        raise BasicError(Code.SYNTAX_ERROR)
+    compiler.expressions.call(VOCABULARY.commands[name.value], [compiler.evaluate(value)])
+
+
+@rule("if")
+def if_(compiler: Compiler, condition: Node) -> None:
+    rest = compiler.program.rest_of_line(compiler.index)
+    otherwise, open_ifs = rest.stop, 1
+    for index in rest:
+        open_ifs += {"IF": 1, "ELSE": -1}.get(compiler.program.statements[index].keyword, 0)
+        if open_ifs == 0:
+            otherwise = index + 1
+            break
+    with compiler.out.when(f"not {compiler.value(condition, NUMBER)}"):
+        compiler.jump(otherwise)
+
+
+@rule("else")
+def else_(compiler: Compiler) -> None:
+    compiler.jump(compiler.program.rest_of_line(compiler.index).stop)
+
+
+@rule("goto")
+def goto(compiler: Compiler, line: Token) -> None:
+    compiler.jump(compiler.program.index_of(line.value))
+
+
+@rule("gosub")
+def gosub(compiler: Compiler, line: Token) -> None:
+    target = compiler.program.index_of(line.value)
+    compiler.out.line(f"{MACHINE}.stack.call({compiler.index + 1})")
+    compiler.jump(target)
+
+
+@rule("return")
+def return_(compiler: Compiler, line: Token | None) -> None:
+    index = compiler.out.temporary(f"{MACHINE}.stack.return_index()")
+    compiler.jump(compiler.program.index_of(line.value) if line else index)
+
+
+@rule("on_goto")
+def on_goto(compiler: Compiler, choice: Node, lines: Node) -> None:
+    target = _chosen(compiler, choice, lines)
+    with compiler.out.when(f"{target} is not None"):
+        compiler.jump(target)
+
+
+@rule("on_gosub")
+def on_gosub(compiler: Compiler, choice: Node, lines: Node) -> None:
+    target = _chosen(compiler, choice, lines)
+    with compiler.out.when(f"{target} is not None"):
+        compiler.out.line(f"{MACHINE}.stack.call({compiler.index + 1})")
+        compiler.jump(target)
+
+
+def _chosen(compiler: Compiler, choice: Node, lines: Node) -> str:
+    numbers = [line.value if isinstance(line, Token) else 0 for line in lines.children]
+    return compiler.perform(_choose, compiler.value(choice, BYTE), compiler.out.constant(numbers))
+
+
+def _choose(machine: GwBasic, choice: int, lines: list[int]) -> int | None:
+    return machine.program.index_of(lines[choice - 1]) if 1 <= choice <= len(lines) else None
+
+
+@command("RUN", ANY)
+def run(machine: GwBasic, line: float | bytes | None = None) -> int:
+    """Start the program afresh, from a line if one is given."""
+    if isinstance(line, bytes):
+        raise NotEmulated("running another program")
+    machine.clear()
+    return 0 if line is None else machine.program.index_of(integer.address(line))
+
+
+@command("END")
+def end() -> None:
+    """End the program."""
+    raise Halt
+
+
+@command("STOP")
+def stop() -> None:
+    """End the program, with the message Break."""
+    raise Stopped
+
+
+@command("SYSTEM")
+def system(machine: GwBasic) -> None:
+    """Leave BASIC."""
+    machine.switched_off = True
+    raise Halt

@@ -1,0 +1,181 @@
+"""Functions of strings, and changing a string in place."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from retrobasic.engine.grammar import Node
+from retrobasic.gwbasic.compiler import Compiler
+from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.numbers import integer
+from retrobasic.gwbasic.numbers.binary import Number, pack, unpack
+from retrobasic.gwbasic.numbers.decimal import format_number, read_number
+from retrobasic.gwbasic.numbers.double import Double
+from retrobasic.gwbasic.values import LONGEST_STRING, SIZE, converted
+from retrobasic.gwbasic.vocabulary import (
+    ADDRESS,
+    ANY,
+    BYTE,
+    DOUBLE,
+    INTEGER,
+    NUMBER,
+    SINGLE,
+    STRING,
+    Type,
+    function,
+    rule,
+)
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+
+@function("LEN", STRING, gives=INTEGER)
+def length(text: bytes) -> int:
+    """How many characters there are."""
+    return len(text)
+
+
+@function("ASC", STRING, gives=INTEGER)
+def code(text: bytes) -> int:
+    """The code of the first character."""
+    require(text)
+    return text[0]
+
+
+@function("CHR$", BYTE, gives=STRING)
+def character(number: int) -> bytes:
+    """The character that has this code."""
+    return bytes([number])
+
+
+@function("LEFT$", STRING, BYTE, gives=STRING)
+def left(text: bytes, count: int) -> bytes:
+    """The first characters."""
+    return text[:count]
+
+
+@function("RIGHT$", STRING, BYTE, gives=STRING)
+def right(text: bytes, count: int) -> bytes:
+    """The last characters."""
+    return text[-count:] if count else b""
+
+
+@function("MID$", STRING, BYTE, BYTE, gives=STRING)
+def middle(text: bytes, start: int, count: int = LONGEST_STRING) -> bytes:
+    """The characters from a position, which counts from 1."""
+    require(start)
+    return text[start - 1 : start - 1 + count]
+
+
+@function("INSTR", ANY, STRING, STRING, gives=INTEGER)
+def search(first: Number | bytes, second: bytes, third: bytes | None = None) -> int:
+    """Where the last string is in the one before, or 0. A position to start from may come first."""
+    if isinstance(first, bytes) != (third is None):
+        raise BasicError(Code.SYNTAX_ERROR)
+    if isinstance(first, bytes):
+        return search(1, first, second)
+    start = integer.byte(first)
+    require(start)
+    return second.find(third or b"", start - 1) + 1 if start <= len(second) else 0
+
+
+@function("SPACE$", BYTE, gives=STRING)
+def space(count: int) -> bytes:
+    """So many spaces."""
+    return b" " * count
+
+
+@function("STRING$", BYTE, ANY, gives=STRING)
+def repeated(count: int, model: Number | bytes) -> bytes:
+    """So many of one character, given by its code or as the start of a string."""
+    return bytes([code(model) if isinstance(model, bytes) else integer.byte(model)]) * count
+
+
+@function("STR$", NUMBER, gives=STRING)
+def string(number: Number) -> bytes:
+    """The number as PRINT shows it, without the space after."""
+    return format_number(number)
+
+
+@function("VAL", STRING, gives=DOUBLE)
+def value(machine: GwBasic, text: bytes) -> Double:
+    """The number at the start of the text, or 0."""
+    number: Double = converted(read_number(text, machine, as_double=True)[0], DOUBLE, machine)
+    return number
+
+
+@function("HEX$", ADDRESS, gives=STRING)
+def hexadecimal(number: int) -> bytes:
+    """Sixteen bits in base 16."""
+    return b"%X" % number
+
+
+@function("OCT$", ADDRESS, gives=STRING)
+def octal(number: int) -> bytes:
+    """Sixteen bits in base 8."""
+    return b"%o" % number
+
+
+@function("MKI$", INTEGER, gives=STRING)
+@function("MKS$", SINGLE, gives=STRING)
+@function("MKD$", DOUBLE, gives=STRING)
+def packed(number: Number) -> bytes:
+    """The bytes of a number of this type."""
+    return pack(number)
+
+
+def _define_unpacking(name: str, type_: Type) -> None:
+    @function(name, STRING, gives=type_)
+    def unpacked(text: bytes) -> Number:
+        """The number of this type whose bytes start the string."""
+        require(len(text) >= SIZE[type_])
+        return unpack(text[: SIZE[type_]])
+
+
+for _name, _type in {"CVI": INTEGER, "CVS": SINGLE, "CVD": DOUBLE}.items():
+    _define_unpacking(_name, _type)
+
+
+def _string_place(compiler: Compiler, target: Node) -> str:
+    return compiler.expressions.convert(compiler.place(target), STRING)
+
+
+@rule("overwrite")
+def overwrite(
+    compiler: Compiler, target: Node, start: Node, count: Node | None, text: Node
+) -> None:
+    place = _string_place(compiler, target)
+    span = (
+        compiler.value(start, BYTE),
+        compiler.value(count, BYTE) if count else str(LONGEST_STRING),
+    )
+    source = compiler.value(text, STRING)
+    result = compiler.out.call(_overwritten, place, *span, source, str(source == place))
+    compiler.out.line(f"{place} = {result}")
+
+
+def _overwritten(old: bytes, start: int, count: int, new: bytes, onto_itself: bool) -> bytes:
+    require(1 <= start <= len(old))
+    text = bytearray(old)
+    # The machine copies a byte at a time, so a string laid over itself repeats its start.
+    source = text if onto_itself else new
+    for offset in range(min(count, len(new), len(old) - start + 1)):
+        text[start - 1 + offset] = source[offset]
+    return bytes(text)
+
+
+@rule("lset")
+def lset(compiler: Compiler, target: Node, text: Node) -> None:
+    place = _string_place(compiler, target)
+    compiler.out.line(
+        f"{place} = {compiler.value(text, STRING)}[: len({place})].ljust(len({place}))"
+    )
+
+
+@rule("rset")
+def rset(compiler: Compiler, target: Node, text: Node) -> None:
+    place = _string_place(compiler, target)
+    compiler.out.line(
+        f"{place} = {compiler.value(text, STRING)}[: len({place})].rjust(len({place}))"
+    )

@@ -1,0 +1,50 @@
+"""The bytes of a number, low byte first: two for an integer, four a single, eight a double.
+
+The last byte of a float is its exponent, and the sign stands in for the mantissa's leading 1.
+"""
+
+from retrobasic.gwbasic.numbers.double import Double
+from retrobasic.gwbasic.numbers.stepwise import UNIT_BITS, from_units, to_units
+
+Number = int | float | Double
+
+_BIAS = 128
+
+
+def unpack(data: bytes) -> Number:
+    if len(data) == 2:
+        return int.from_bytes(data, "little", signed=True)
+    units = _units(data)
+    return from_units(units) if len(data) == 4 else Double(units)
+
+
+def pack(number: Number) -> bytes:
+    if isinstance(number, int):
+        return number.to_bytes(2, "little", signed=True)
+    units, size = (number.units, 8) if isinstance(number, Double) else (to_units(number), 4)
+    if units == 0:
+        return bytes(size)
+    bits = 8 * (size - 1)
+    mantissa = (abs(units) >> units.bit_length() - bits) - (0 if units < 0 else 1 << bits - 1)
+    return mantissa.to_bytes(size - 1, "little") + bytes([units.bit_length() - UNIT_BITS + _BIAS])
+
+
+def _units(data: bytes) -> int:
+    if data[-1] == 0:
+        return 0
+    bits = 8 * (len(data) - 1)
+    mantissa, sign = int.from_bytes(data[:-1], "little"), 1 << bits - 1
+    magnitude = (mantissa | sign) << data[-1] - _BIAS - bits + UNIT_BITS
+    return -magnitude if mantissa & sign else magnitude
+
+
+def exponent_byte(number: float | Double) -> int:
+    return pack(number)[-1]
+
+
+def singles(hex_values: str) -> list[float]:
+    return [from_units(_units(bytes.fromhex(value))) for value in hex_values.split()]
+
+
+def doubles(hex_values: str) -> list[Double]:
+    return [Double(_units(bytes.fromhex(value))) for value in hex_values.split()]

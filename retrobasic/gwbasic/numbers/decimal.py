@@ -1,0 +1,135 @@
+"""Numbers to and from decimal text, by the machine's own steps. Each step rounds."""
+
+import re
+from math import floor, log10
+from typing import TypeVar
+
+from retrobasic.gwbasic.errors import SILENT, BasicError, Code, Faults
+from retrobasic.gwbasic.numbers import double, integer, single
+from retrobasic.gwbasic.numbers.binary import Number, doubles, exponent_byte
+from retrobasic.gwbasic.numbers.double import ONE, Double, narrow, widen
+from retrobasic.gwbasic.numbers.stepwise import DOUBLE_BITS, nearest_even
+
+Float = TypeVar("Float", float, Double)
+
+_HIGHEST_POWER = 38
+_POWERS = [Double(nearest_even(10**n * ONE, DOUBLE_BITS)) for n in range(_HIGHEST_POWER + 1)]
+_SIXTEEN_NINES, _TENTH = doubles("FDFF03BFC91B0EB6 CDCCCCCCCCCC4C7D")
+_MILLION = 1_000_000
+
+_NUMBER = re.compile(
+    rb"(?P<sign>[-+]?)(?:&H(?P<hex>[0-9A-F]*)|&O?(?P<octal>[0-7]*)|(?P<whole>\d*)"
+    rb"(?P<point>\.(?P<fraction>\d*))?(?:(?P<mark>[!#%])|(?P<letter>[ED])(?P<power>[-+]?\d*))?)"
+)
+
+
+def read_number(text: bytes, faults: Faults, *, as_double: bool = False) -> tuple[Number, bool]:
+    """The number at the start of the text, ignoring blanks, and whether that was all the text."""
+    text = text.translate(None, b" \t\n").upper()
+    match = _NUMBER.match(text)
+    assert match  # the pattern accepts the empty text
+    number: Number
+    if match["whole"] is None:
+        bits = int(match["hex"] or b"0", 16) + int(match["octal"] or b"0", 8)
+        if bits > 0xFFFF:
+            raise BasicError(Code.OVERFLOW)
+        number = integer.signed(bits)
+    else:
+        number = _decimal(match, faults, as_double)
+    if match["sign"] == b"-" and number:
+        number = integer.spilled(-number) if isinstance(number, int) else -number
+    return number, match.end() == len(text)
+
+
+def _decimal(match: re.Match[bytes], faults: Faults, as_double: bool) -> Number:
+    fraction = match["fraction"] or b""
+    digits = (match["whole"] + fraction).lstrip(b"0")
+    is_double = as_double or len(digits) > 7 or b"#" in match[0] or b"D" in match[0]
+    if not (is_double or match["point"] or match["letter"] or match["mark"] == b"!"):
+        return integer.spilled(int(digits or b"0"))
+    exponent = match["power"] or b""
+    power = (int(exponent) if exponent.strip(b"+-") else 0) - len(fraction)
+    number = widen(int(digits[:15] or b"0"))  # no step rounds before this
+    for digit in digits[15:].decode():
+        number = double.add(double.multiply(number, _POWERS[1], faults), widen(int(digit)), faults)
+    if match["mark"] == b"%":
+        return integer.rounded(_scaled(number, power, faults))
+    if is_double and match["mark"] != b"!":
+        return _scaled(number, power, faults)
+    return _scaled(narrow(number, faults), power, faults)
+
+
+def _scaled(number: Float, power: int, faults: Faults = SILENT) -> Float:
+    """Times a power of ten. A single is widened for the purpose."""
+    if not isinstance(number, Double):
+        return narrow(_scaled(widen(number), power, faults), faults)
+    if power < -2 * _HIGHEST_POWER:
+        return double.ZERO
+    if power < -_HIGHEST_POWER:
+        return _scaled(_scaled(number, power + _HIGHEST_POWER), -_HIGHEST_POWER)
+    if power > _HIGHEST_POWER:
+        rest = min(power - _HIGHEST_POWER, _HIGHEST_POWER)
+        return _scaled(_scaled(number, _HIGHEST_POWER), rest, faults)
+    step = double.multiply if power >= 0 else double.divide
+    return step(number, _POWERS[abs(power)], faults)
+
+
+_ONE_LESS = {25, 28, 31, 34, 38, 41, 44, 48, 51, 58, 61, 64, 68, 71, 128}
+_POWER_FOR_EXPONENT = [
+    min(_HIGHEST_POWER, floor(7 - (exponent - 128) * log10(2))) - (exponent in _ONE_LESS)
+    for exponent in range(256)
+]
+
+
+def significant_digits(number: Number) -> tuple[str, int]:
+    """The digits d, less trailing zeros, and power p for which the magnitude is 0.d times 10**p."""
+    if not number:
+        return "", 0
+    if isinstance(number, Double):
+        whole, power = _sixteen_digits(abs(number))
+    else:
+        whole, power = _seven_digits(abs(float(number)))
+    return str(whole).rstrip("0"), len(str(whole)) - power
+
+
+def _near_a_million(magnitude: Float) -> tuple[Float, int]:
+    power = 0
+    while step := _POWER_FOR_EXPONENT[exponent_byte(magnitude)]:
+        magnitude, power = _scaled(magnitude, step), power + step
+    return magnitude, power
+
+
+def _seven_digits(magnitude: float) -> tuple[int, int]:
+    magnitude, power = _near_a_million(magnitude)
+    if magnitude < _MILLION:
+        magnitude, power = single.multiply(magnitude, 10.0, SILENT), power + 1
+    if not magnitude.is_integer():
+        magnitude = single.add(magnitude, 0.5, SILENT)
+    return int(magnitude), power
+
+
+def _sixteen_digits(magnitude: Double) -> tuple[int, int]:
+    magnitude, power = _near_a_million(magnitude)
+    if magnitude < widen(_MILLION):
+        magnitude, power = _scaled(magnitude, 1), power + 1
+    magnitude, power = _scaled(magnitude, 9), power + 9
+    if magnitude > _SIXTEEN_NINES:
+        magnitude, power = double.multiply(magnitude, _TENTH, SILENT), power - 1
+    if magnitude.units % ONE:
+        magnitude = double.add(magnitude, widen(0.5), SILENT)
+    return magnitude.units // ONE, power
+
+
+def format_number(number: Number) -> bytes:
+    """What STR$ gives: a space or a minus sign, then the digits."""
+    if isinstance(number, int) or not number:
+        return b"% d" % (number or 0)
+    digits, point = significant_digits(number)
+    most, letter = (16, "D") if isinstance(number, Double) else (7, "E")
+    if 0 < point <= most:
+        text = f"{digits[:point].ljust(point, '0')}.{digits[point:]}".rstrip(".")
+    elif point <= 0 and len(digits) - point <= most:
+        text = f".{'0' * -point}{digits}"
+    else:
+        text = f"{digits[0]}.{digits[1:]}".rstrip(".") + f"{letter}{point - 1:+03d}"
+    return f"{'-' if float(number) < 0 else ' '}{text}".encode()

@@ -1,0 +1,79 @@
+"""PRINT's rules for zones, tabs and wrapping, and the printer that follows them."""
+
+from abc import ABC, abstractmethod
+
+from retrobasic.devices.printer import Printer
+from retrobasic.gwbasic.numbers.binary import Number
+from retrobasic.gwbasic.numbers.decimal import format_number
+
+UNLIMITED = 255
+"""The WIDTH at which a line never wraps."""
+_ZONE = 14
+
+
+class Output(ABC):
+    """Anything that PRINT can write to. Columns count from 0."""
+
+    column = 0
+    width = 80
+
+    @abstractmethod
+    def write(self, text: bytes) -> None: ...
+
+    @abstractmethod
+    def newline(self) -> None: ...
+
+    def fresh_line(self) -> None:
+        if self.column:
+            self.newline()
+
+    def text(self, text: bytes) -> None:
+        """An item that would not fit on the rest of the line starts a new one."""
+        if self.column + len(text) > self.width != UNLIMITED:
+            self.fresh_line()
+        self.write(text)
+
+    def number(self, number: Number) -> None:
+        self.text(format_number(number) + b" ")
+
+    def zone(self) -> None:
+        if self.width != UNLIMITED and self.column >= (self.width // _ZONE - 1) * _ZONE:
+            self.newline()
+        else:
+            self.write(b" " * (_ZONE - self.column % _ZONE))
+
+    def tab(self, position: int) -> None:
+        column = self._within_width(position - 1)
+        if column < self.column:
+            self.newline()
+        self.write(b" " * (column - self.column))
+
+    def spaces(self, count: int) -> None:
+        self.write(b" " * self._within_width(count))
+
+    def _within_width(self, count: int) -> int:
+        return max(count, 0) if self.width == UNLIMITED else max(count, 0) % self.width
+
+
+class LinePrinter(Output):
+    """LPT1. A full line is ended at once, so a PRINT that then ends leaves a blank one."""
+
+    def __init__(self, printer: Printer) -> None:
+        self._printer = printer
+
+    def write(self, text: bytes) -> None:
+        sent = bytearray()
+        for code in text:
+            if code != ord("\r"):
+                sent.append(code)
+            if code >= ord(" "):
+                self.column += 1
+            elif code == ord("\b"):
+                self.column = max(self.column - 1, 0)
+            if code == ord("\r") or self.column >= self.width != UNLIMITED:
+                sent += b"\r\n"
+                self.column = 0
+        self._printer.write(bytes(sent))
+
+    def newline(self) -> None:
+        self.write(b"\r")

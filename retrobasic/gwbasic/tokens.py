@@ -1,0 +1,149 @@
+"""The machine's own bytes for keywords and numbers, and a line's text turned into them."""
+
+import re
+from collections.abc import Iterator
+
+from retrobasic.gwbasic.errors import SILENT
+from retrobasic.gwbasic.numbers.binary import pack
+from retrobasic.gwbasic.numbers.decimal import read_number
+from retrobasic.gwbasic.numbers.double import Double
+
+HIGHEST_LINE = 65529
+LONGEST_LINE = 255
+
+OCTAL, HEX, LINE_NUMBER, BYTE, ZERO, INTEGER, SINGLE, DOUBLE = b"\x0b\x0c\x0e\x0f\x11\x1c\x1d\x1f"
+NUMBER_SIZES = {OCTAL: 2, HEX: 2, LINE_NUMBER: 2, BYTE: 1, INTEGER: 2, SINGLE: 4, DOUBLE: 8}
+"""How many bytes follow each mark. The numbers from 0 to 10 are marks of their own."""
+
+_RUNS = {
+    0x81: "END FOR NEXT DATA INPUT DIM READ LET GOTO RUN IF RESTORE GOSUB RETURN REM",
+    0x90: "STOP PRINT CLEAR LIST NEW ON WAIT DEF POKE CONT",
+    0x9C: "OUT LPRINT LLIST",
+    0xA0: "WIDTH ELSE TRON TROFF SWAP ERASE EDIT ERROR RESUME DELETE AUTO RENUM",
+    0xAC: "DEFSTR DEFINT DEFSNG DEFDBL LINE WHILE WEND CALL",
+    0xB7: "WRITE OPTION RANDOMIZE OPEN CLOSE LOAD MERGE SAVE COLOR",
+    0xC0: "CLS MOTOR BSAVE BLOAD SOUND BEEP PSET PRESET SCREEN KEY LOCATE",
+    0xCC: "TO THEN TAB( STEP USR FN SPC( NOT ERL ERR STRING$ USING INSTR '",
+    0xDA: "VARPTR CSRLIN POINT OFF INKEY$",
+    0xE6: "> = < + - * / ^ AND OR XOR EQV IMP MOD \\",
+    0xFD81: "CVI CVS CVD MKI$ MKS$ MKD$",
+    0xFD8B: "EXTERR",
+    0xFE81: "FILES FIELD SYSTEM NAME LSET RSET KILL PUT GET RESET COMMON CHAIN DATE$ TIME$ PAINT",
+    0xFE90: "COM CIRCLE DRAW PLAY TIMER ERDEV IOCTL CHDIR MKDIR RMDIR SHELL ENVIRON VIEW WINDOW",
+    0xFE9E: "PMAP PALETTE LCOPY CALLS",
+    0xFEA5: "PCOPY",
+    0xFEA7: "LOCK UNLOCK",
+    0xFF81: "LEFT$ RIGHT$ MID$ SGN INT ABS SQR RND SIN LOG EXP COS TAN ATN FRE",
+    0xFF90: "INP POS LEN STR$ VAL ASC CHR$ PEEK SPACE$ OCT$ HEX$ LPOS CINT CSNG CDBL FIX",
+    0xFFA0: "PEN STICK STRIG EOF LOC LOF",
+}
+TOKENS = {
+    word: code.to_bytes(2).lstrip(b"\0")
+    for first, run in _RUNS.items()
+    for code, word in enumerate(run.split(), first)
+}
+STORED = TOKENS | {
+    "ELSE": b":" + TOKENS["ELSE"],
+    "WHILE": TOKENS["WHILE"] + TOKENS["+"],
+    "'": b":" + TOKENS["REM"] + TOKENS["'"],
+}
+"""What a keyword leaves in a line. Three of them bring other tokens along."""
+
+DATA_TEXT = re.compile(rb'(?:"[^"\0]*"?|[^":\0])*')
+
+_BEFORE_LINE_NUMBERS = {
+    *("GOTO", "GOSUB", "THEN", "ELSE", "RESTORE", "RESUME", "RUN", "RETURN", "ERL"),
+    *("LIST", "LLIST", "DELETE", "EDIT", "RENUM", "AUTO"),
+}
+_WORD = re.compile(rb"GO ?TO(?![A-Z0-9.])|GO SUB(?![A-Z0-9.])|FN|USR|[A-Z][A-Z0-9.]*")
+_STRING = re.compile(rb'"[^"]*"?')
+_DIGITS = re.compile(rb"\d(?: *\d)*")
+_BASED = re.compile(rb"&H[0-9A-F]*|&O?[0-7]*")
+# Blanks may stand anywhere in a number. The E of ELSE or EQV is not an exponent.
+_DECIMAL = re.compile(
+    rb"(?=[\d.])(?: *\d)*(?: *\.(?: *\d)*)?(?: *[!#%]| *(?:E(?![LQ])|D)(?: *[-+])?(?: *\d)*)?"
+)
+
+
+def tokenise(text: bytes) -> bytes:
+    """The stored form of what follows a line's number."""
+    return b"".join(_Tokeniser(text.partition(b"\0")[0]).pieces())
+
+
+class _Tokeniser:
+    def __init__(self, text: bytes) -> None:
+        self._text = text
+        self._upper = text.upper()
+        self._position = 0
+        self._line_numbers_due = False
+
+    def pieces(self) -> Iterator[bytes]:
+        while self._position < len(self._text):
+            if string := self._take(_STRING):
+                yield string
+            elif word := self._take(_WORD):
+                yield self._word(word.upper().replace(b" ", b"").decode())
+            else:
+                yield self._number() or self._mark()
+
+    def _take(self, pattern: re.Pattern[bytes]) -> bytes:
+        start = self._position
+        if match := pattern.match(self._upper, start):
+            self._position = match.end()
+        return self._text[start : self._position]
+
+    def _word(self, word: str) -> bytes:
+        ending = self._text[self._position : self._position + 1].decode("cp437")
+        if word + ending in TOKENS:
+            word += ending
+            self._position += len(ending)
+        self._line_numbers_due = word in _BEFORE_LINE_NUMBERS
+        if word == "DATA":
+            return STORED[word] + self._take(DATA_TEXT)
+        if word == "REM":
+            return STORED[word] + self._rest()
+        return STORED.get(word, word.encode())
+
+    def _rest(self) -> bytes:
+        start, self._position = self._position, len(self._text)
+        return self._text[start:]
+
+    def _number(self) -> bytes:
+        if self._line_numbers_due and (match := _DIGITS.match(self._upper, self._position)):
+            line = int(match[0].replace(b" ", b""))
+            if line <= HIGHEST_LINE:
+                self._position = match.end()
+                return bytes([LINE_NUMBER]) + line.to_bytes(2, "little")
+        if self._line_numbers_due and self._text.startswith(b".", self._position):
+            return b""  # it stands for the current line
+        if based := self._take(_BASED):
+            mark = HEX if b"H" in based.upper() else OCTAL
+            return bytes([mark]) + pack(read_number(based, SILENT)[0])
+        if decimal := self._take(_DECIMAL):
+            return _stored_decimal(decimal)
+        return b""
+
+    def _mark(self) -> bytes:
+        mark = self._text[self._position : self._position + 1]
+        self._position += 1
+        if mark in b"?'":
+            return self._word_for_mark(mark)
+        if mark == b":":
+            self._line_numbers_due = False
+        if mark.isspace():
+            return b" " if mark in b"\x0b\x0c\r" else mark
+        # Any other byte out here would be taken for a token. An underscore is as wrong, and safe.
+        return TOKENS.get(mark.decode("cp437"), mark if b" " < mark < b"\x7f" else b"_")
+
+    def _word_for_mark(self, mark: bytes) -> bytes:
+        self._line_numbers_due = False
+        return STORED["PRINT"] if mark == b"?" else STORED["'"] + self._rest()
+
+
+def _stored_decimal(text: bytes) -> bytes:
+    number, _ = read_number(text, SILENT)
+    if not isinstance(number, int):
+        return bytes([DOUBLE if isinstance(number, Double) else SINGLE]) + pack(number)
+    if number < 10:
+        return bytes([ZERO + number])
+    return bytes([BYTE, number]) if number < 256 else bytes([INTEGER]) + pack(number)

@@ -1,0 +1,35 @@
+"""Values at run time: their types, and converting between them."""
+
+from typing import Any
+
+from retrobasic.gwbasic.errors import BasicError, Code, Faults
+from retrobasic.gwbasic.numbers import double, integer
+from retrobasic.gwbasic.numbers.binary import Number
+from retrobasic.gwbasic.numbers.double import Double
+from retrobasic.gwbasic.vocabulary import DOUBLE, INTEGER, SINGLE, STRING, Type
+
+LONGEST_STRING = 255
+
+TYPE_OF = {int: INTEGER, float: SINGLE, Double: DOUBLE, bytes: STRING}
+BLANK: dict[Type, Number | bytes] = {INTEGER: 0, SINGLE: 0.0, DOUBLE: double.ZERO, STRING: b""}
+SIZE = {INTEGER: 2, STRING: 3, SINGLE: 4, DOUBLE: 8}
+
+
+def converted(value: Number | bytes, wanted: Type, faults: Faults) -> Any:
+    """What assignment does, where the value's type was not known when compiling."""
+    if TYPE_OF[type(value)] is wanted:
+        return value
+    if isinstance(value, bytes) or wanted is STRING:
+        raise BasicError(Code.TYPE_MISMATCH)
+    if wanted is INTEGER:
+        return integer.rounded(value)
+    if isinstance(value, Double):
+        return double.narrow(value, faults)
+    return double.widen(value) if wanted is DOUBLE else float(value)
+
+
+def joined(left: bytes, right: bytes) -> bytes:
+    text = left + right
+    if len(text) > LONGEST_STRING:
+        raise BasicError(Code.STRING_TOO_LONG)
+    return text
