@@ -1,0 +1,21 @@
+"""Runs GW-BASIC and Timex/Sinclair 1000 programs, exact to the bit, on emulated screens.
+
+The names here are the public API. Whatever else the package holds may change.
+"""
+
+from retrobasic.devices.screen import Screen
+from retrobasic.engine.ending import Ending
+from retrobasic.errors import RetrobasicError
+from retrobasic.listings.reading import Listing, parse_listing, read_listing
+from retrobasic.session import Result, run
+
+__all__ = [
+    "Ending",
+    "Listing",
+    "Result",
+    "RetrobasicError",
+    "Screen",
+    "parse_listing",
+    "read_listing",
+    "run",
+]

@@ -1,0 +1,72 @@
+"""The `retrobasic` command."""
+
+import importlib
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+import click
+
+from retrobasic.cli import commands
+from retrobasic.cli.messages import note
+from retrobasic.errors import RetrobasicError
+
+_COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+_UNUSABLE = 2
+_INTERRUPTED = 1
+
+
+class _LazyGroup(click.Group):
+    """Imports only the command that is wanted, since some bring slow libraries with them."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+
+@click.group(
+    cls=_LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="retrobasic")
+@click.pass_context
+def _retrobasic(context: click.Context) -> None:
+    """Run GW-BASIC and Timex/Sinclair 1000 programs, exact to the bit.
+
+    \b
+    Examples:
+      retrobasic run randomizer
+      retrobasic run track
+    """
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and give its exit status. Whatever the user can mend gets one line."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        status = _retrobasic.main(arguments, "retrobasic", standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        note(" ".join(error.format_message().split()))
+    except RetrobasicError as error:
+        note(str(error))
+    except click.Abort:
+        return _INTERRUPTED
+    except OSError as error:  # files are explained where they are used, which leaves this one
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            note(f"cannot write the output: {error.strerror}")
+    else:
+        return int(status or 0)
+    return _UNUSABLE

@@ -1,0 +1,41 @@
+"""`retrobasic run`."""
+
+from typing import Any
+
+import click
+
+from retrobasic.cli import options
+from retrobasic.cli.messages import note
+from retrobasic.cli.playing import RunOptions, play
+from retrobasic.engine.ending import Outcome
+from retrobasic.engine.machine import Machine
+from retrobasic.listings.reading import read_listing
+
+
+@click.command("run")
+@click.argument("program")
+@options.machine
+@click.option("--goto", type=click.IntRange(0, 65535), metavar="LINE", help="Start at this line.")
+@options.running
+def command(program: str, machine: str | None, goto: int | None, **chosen: Any) -> int:
+    """Run PROGRAM, a file or a bundled name, on its machine's screen.
+
+    \b
+    Examples:
+      retrobasic run randomizer
+      retrobasic run track --terminal
+      retrobasic run game.bas --headless --keys keys.txt --seed 7 --screen last.png
+
+    \b
+    Exit status: 0 the program ended, 1 a BASIC error or Break, 2 a bad argument or file,
+    3 the program still wanted a key, 4 a limit stopped it.
+    """
+    listing = read_listing(program, machine)
+    for text in listing.notes:
+        note(text)
+
+    def load_and_run(computer: Machine) -> Outcome:
+        computer.load(listing.program)
+        return computer.run(goto)
+
+    return play(listing.machine, program, load_and_run, RunOptions(**chosen), source=listing.path)

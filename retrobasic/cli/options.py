@@ -1,0 +1,97 @@
+"""Options that several commands share."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from retrobasic.dialects import DIALECTS
+from retrobasic.session import SEEDS, parse_clock
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FILE = click.Path(path_type=Path, readable=False)  # any fault is explained when the file is used
+
+
+def _positive(text: str, expected: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not number > 0:
+        raise click.BadParameter(f"{text!r} is not {expected}")
+    return number
+
+
+def _speed(text: str) -> float:
+    named = {"real": 1.0, "max": math.inf}
+    return named.get(text.lower()) or _positive(text, "real, max or a factor above 0")
+
+
+def seconds(text: str) -> float:
+    return _positive(text, "a number of seconds above 0")
+
+
+machine = click.option(
+    "--machine",
+    type=click.Choice(list(DIALECTS), case_sensitive=False),
+    help="The machine, if the listing should not decide.",
+)
+seed = click.option(
+    "--seed",
+    type=click.IntRange(SEEDS[0], SEEDS[-1]),
+    metavar="N",
+    help="Make the random numbers repeatable.",
+)
+clock = click.option(
+    "--clock",
+    type=parse_clock,
+    metavar="ISO",
+    help="Freeze the PC's clock, e.g. at 1993-06-01T12:00:00.",
+)
+
+_RUNNING = [
+    click.option("--terminal", is_flag=True, help="Show the live screen in this terminal."),
+    click.option("--headless", is_flag=True, help="No screen: print what the program prints."),
+    click.option("--keys", type=FILE, metavar="FILE", help="Type these keys first."),
+    click.option("--record-keys", type=FILE, metavar="FILE", help="Save the keys that are typed."),
+    seed,
+    clock,
+    click.option(
+        "--printer", type=FILE, metavar="FILE", help="Append the printout here, not to printer.txt."
+    ),
+    click.option(
+        "--screen",
+        "screens",
+        type=FILE,
+        metavar="FILE",
+        multiple=True,
+        help="Save the last screen as .txt, .json or .png. Repeatable.",
+    ),
+    click.option(
+        "--disk",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        metavar="DIR",
+        help="The folder that is the machine's disk or tape.",
+    ),
+    click.option("--rom", type=FILE, metavar="FILE", help="Use the font in your own ZX81 ROM."),
+    click.option(
+        "--speed",
+        type=_speed,
+        metavar="real|max|FACTOR",
+        help="The pace. The default is real, or max when headless.",
+    ),
+    click.option("--timeout", type=seconds, metavar="SECONDS", help="Stop after this long."),
+    click.option(
+        "--max-steps", type=click.IntRange(min=1), metavar="N", help="Stop after N statements."
+    ),
+]
+
+
+def running(command: Command) -> Command:
+    """The options that `playing.RunOptions` holds."""
+    for option in reversed(_RUNNING):
+        command = option(command)
+    return command

@@ -1,0 +1,124 @@
+"""Putting a machine before the user: its front end, its keys and its files."""
+
+import math
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from retrobasic.cli.messages import note
+from retrobasic.cli.outputs import DefaultPrinter, OutputFile, check_outputs
+from retrobasic.devices.fonts import read_rom
+from retrobasic.devices.keys import spell_key, split_keys
+from retrobasic.dialects import DIALECTS
+from retrobasic.engine.ending import Ending, Outcome
+from retrobasic.engine.machine import Machine
+from retrobasic.errors import RetrobasicError
+from retrobasic.files import read_text
+from retrobasic.frontends.frontend import Frontend, Unavailable
+from retrobasic.frontends.headless import Headless
+from retrobasic.frontends.screen_files import SCREEN_FORMATS
+from retrobasic.session import Settings, power_on
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    terminal: bool
+    headless: bool
+    keys: Path | None
+    record_keys: Path | None
+    seed: int | None
+    clock: datetime | None
+    printer: Path | None
+    screens: tuple[Path, ...]
+    disk: Path | None
+    rom: Path | None
+    speed: float | None
+    timeout: float | None
+    max_steps: int | None
+
+    def __post_init__(self) -> None:
+        if self.terminal and self.headless:
+            raise RetrobasicError("choose --terminal or --headless, not both")
+        for path in self.screens:
+            if path.suffix.lower() not in SCREEN_FORMATS:
+                endings = ", ".join(SCREEN_FORMATS)
+                raise RetrobasicError(f"the screen file {path} must end in one of {endings}")
+
+
+def play(
+    machine_name: str,
+    title: str,
+    program: Callable[[Machine], Outcome],
+    options: RunOptions,
+    source: Path | None = None,
+) -> int:
+    """Run `program` on a fresh machine, and give the exit status."""
+    keys = split_keys(read_text(options.keys, "key file")) if options.keys else []
+    rom = read_rom(options.rom) if options.rom else None
+    settings = Settings(options.seed, options.clock, options.max_steps, rom)
+    printer = OutputFile(options.printer, "printer file") if options.printer else DefaultPrinter()
+    screens = [OutputFile(path, "screen file") for path in options.screens]
+    recording = OutputFile(options.record_keys, "key recording") if options.record_keys else None
+    outputs = [printer, *screens, *filter(None, [recording])]
+    check_outputs(outputs, inputs=[source, options.keys, options.rom])
+
+    frontend = _frontend(options)
+    machine = power_on(machine_name, frontend, settings, printer.append, frontend.echo)
+    keyboard = machine.devices.keyboard
+    keyboard.press(keys)
+    if isinstance(frontend, Headless) and not options.keys:
+        keyboard.supply = frontend.keys_from_standard_input
+    if options.printer:
+        printer.append(b"")
+    if recording:
+        recording.replace(b"")
+        keyboard.on_key = lambda key: recording.append(spell_key(key).encode())
+
+    caption = f"{Path(title).name} - {DIALECTS[machine_name].title}"
+    with _ctrl_c_as_break(frontend), frontend.showing(machine, caption):
+        outcome = program(machine)
+        for screen in screens:
+            screen.replace(SCREEN_FORMATS[screen.path.suffix.lower()](machine.screen))
+        if outcome.ending is not Ending.LIMIT and not machine.switched_off:
+            frontend.linger()
+    if outcome.note:
+        note(outcome.note)
+    return outcome.ending.exit_status
+
+
+def _frontend(options: RunOptions) -> Frontend:
+    """The first that works of window, terminal and headless, starting at the one asked for."""
+    if options.headless:
+        return Headless(options.speed or math.inf, options.timeout)
+    obstacles = []
+    if not options.terminal:
+        from retrobasic.frontends.window import Window
+
+        try:
+            return Window(options.speed or 1, options.timeout)
+        except Unavailable as cause:
+            obstacles.append(f"no window can open ({cause})")
+    from retrobasic.frontends.terminal import Terminal
+
+    frontend: Frontend
+    try:
+        frontend, instead = Terminal(options.speed or 1, options.timeout), "in the terminal"
+    except Unavailable as cause:
+        obstacles.append(str(cause))
+        frontend, instead = Headless(options.speed or math.inf, options.timeout), "headless"
+    if obstacles:
+        note(f"{' and '.join(obstacles)}, so this runs {instead}")
+    return frontend
+
+
+@contextmanager
+def _ctrl_c_as_break(frontend: Frontend) -> Iterator[None]:
+    """A flag, read between statements, leaves no statement half done."""
+    previous = signal.signal(signal.SIGINT, lambda *_: setattr(frontend, "break_requested", True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)

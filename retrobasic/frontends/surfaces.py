@@ -1,0 +1,30 @@
+"""Pixels as pygame surfaces and PNG files. Import pygame from here, so that it keeps quiet."""
+
+import io
+import os
+import warnings
+
+from retrobasic.frontends.pixels import Pixels
+
+os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+with warnings.catch_warnings(action="ignore"):  # it warns of its own use of pkg_resources
+    import pygame as pygame
+
+
+def surface_of(pixels: Pixels) -> pygame.Surface:
+    height, width, _ = pixels.shape
+    return pygame.image.frombytes(pixels.tobytes(), (width, height), "RGB")
+
+
+def crisply_scaled(surface: pygame.Surface, size: tuple[int, int]) -> pygame.Surface:
+    """Enlarge by whole numbers and then shrink smoothly: every pixel is even, and none blurs."""
+    (width, height), (new_width, new_height) = surface.get_size(), size
+    whole = (width * -(-new_width // width), height * -(-new_height // height))
+    enlarged = pygame.transform.scale(surface, whole)
+    return enlarged if whole == size else pygame.transform.smoothscale(enlarged, size)
+
+
+def png_of(surface: pygame.Surface) -> bytes:
+    file = io.BytesIO()
+    pygame.image.save(surface, file, "picture.png")
+    return file.getvalue()

@@ -1,0 +1,148 @@
+"""The live screen in a terminal."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
+
+from prompt_toolkit.input import create_input
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.output import ColorDepth, create_output
+from prompt_toolkit.styles import DEFAULT_ATTRS
+
+from retrobasic.devices import keys
+from retrobasic.devices.host import Closed
+from retrobasic.devices.pc_characters import shown
+from retrobasic.devices.pc_screen import BLACK, BLINK, PALETTE, WHITE, PcScreen
+from retrobasic.devices.ts_characters import is_inverse_text, plain
+from retrobasic.devices.ts_screen import COLUMNS, TsScreen
+from retrobasic.engine.machine import Machine
+from retrobasic.frontends.frontend import Frontend, Unavailable
+
+_NAMED_KEYS: dict[str, keys.Key] = {
+    Keys.Enter: keys.ENTER,
+    Keys.ControlJ: keys.ENTER,
+    Keys.Backspace: keys.BACKSPACE,
+    Keys.Up: keys.UP,
+    Keys.Down: keys.DOWN,
+    Keys.Left: keys.LEFT,
+    Keys.Right: keys.RIGHT,
+    Keys.Home: keys.HOME,
+    Keys.End: keys.END,
+    Keys.PageUp: keys.PAGE_UP,
+    Keys.PageDown: keys.PAGE_DOWN,
+    Keys.Insert: keys.INSERT,
+    Keys.Delete: keys.DELETE,
+    Keys.ControlLeft: keys.CTRL_LEFT,
+    Keys.ControlRight: keys.CTRL_RIGHT,
+    Keys.ControlHome: keys.CTRL_HOME,
+    Keys.ControlEnd: keys.CTRL_END,
+}
+_NAMED_KEYS |= {Keys(f"f{number}"): key for number, key in enumerate(keys.FUNCTION_KEYS, 1)}
+
+Run = tuple[str, int, int, bool]
+"""Some text, its ink, its paper, and whether it blinks."""
+
+
+class Terminal(Frontend):
+    live = True
+
+    def __init__(self, speed: float, timeout: float | None) -> None:
+        super().__init__(speed, timeout)
+        is_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+        if not is_terminal or os.environ.get("TERM") == "dumb":
+            raise Unavailable("there is no terminal to draw on")
+        self._input, self._output = create_input(), create_output()
+        true_colour = os.environ.get("COLORTERM") in ("truecolor", "24bit")
+        self._depth = ColorDepth.TRUE_COLOR if true_colour else ColorDepth.DEPTH_8_BIT
+        self._drawn: object = None
+
+    @contextmanager
+    def showing(self, machine: Machine, title: str) -> Iterator[None]:
+        self.machine = machine
+        output = self._output
+        try:
+            output.enter_alternate_screen()
+            with self._input.raw_mode():
+                yield
+        finally:
+            output.quit_alternate_screen()
+            output.show_cursor()
+            for row in self._rows():  # the last screen stays, above the shell's prompt
+                self._write_row(row)
+                output.write_raw("\r\n")
+            output.flush()
+
+    def refresh(self) -> None:
+        # A lone Esc could be the start of a sequence, so it is given out a frame late.
+        for press in self._input.read_keys() or self._input.flush_keys():
+            self._take(press)
+        if self._input.closed:
+            raise Closed
+        self._draw()
+
+    def sound(self, hertz: float, seconds: float) -> None:
+        self._output.bell()
+
+    def _take(self, press: KeyPress) -> None:
+        if press.key == Keys.ControlC:
+            self.break_requested = True
+        elif press.key == Keys.ControlBackslash:
+            raise Closed
+        elif press.key in _NAMED_KEYS:
+            self.machine.devices.keyboard.press([_NAMED_KEYS[press.key]])
+        elif len(press.data) == 1 and press.data != "\0":
+            self.machine.devices.keyboard.press([press.data])
+
+    def _draw(self) -> None:
+        output, screen = self._output, self.machine.screen
+        cursor = screen.cursor if isinstance(screen, PcScreen) else None
+        size = output.get_size()
+        state = (screen.snapshot(), cursor, size)
+        if state == self._drawn:
+            return
+        self._drawn = state
+        # A short terminal loses rows from the bottom, unless the cursor is down there.
+        top = max(cursor[0] + 1 - size.rows, 0) if cursor else 0
+        output.hide_cursor()
+        for number, row in enumerate(self._rows()[top : top + size.rows], 1):
+            output.cursor_goto(number, 1)
+            output.erase_end_of_line()
+            self._write_row(row)
+        if cursor:
+            output.cursor_goto(cursor[0] - top + 1, cursor[1] + 1)
+            output.show_cursor()
+        output.flush()
+
+    def _rows(self) -> list[list[Run]]:
+        screen, width = self.machine.screen, self._output.get_size().columns
+        rows = _pc_runs(screen, width) if isinstance(screen, PcScreen) else _ts_runs(screen, width)
+        return list(rows)
+
+    def _write_row(self, row: list[Run]) -> None:
+        for text, ink, paper, blinks in row:
+            colours = [bytes(PALETTE[colour]).hex() for colour in (ink, paper)]
+            style = DEFAULT_ATTRS._replace(color=colours[0], bgcolor=colours[1], blink=blinks)
+            self._output.set_attributes(style, self._depth)
+            self._output.write(text)
+        self._output.reset_attributes()
+
+
+def _pc_runs(screen: PcScreen, width: int) -> Iterator[list[Run]]:
+    for start in range(0, len(screen.characters), screen.columns):
+        row = []
+        cells = range(start, start + min(screen.columns, width))
+        for attribute, run in groupby(cells, screen.attributes.__getitem__):
+            text = shown(bytes(screen.characters[cell] for cell in run))
+            row.append((text, attribute & 15, attribute >> 4 & 7, attribute >= BLINK))
+        yield row
+
+
+def _ts_runs(screen: TsScreen, width: int) -> Iterator[list[Run]]:
+    for row in screen.rows:
+        yield [
+            (plain(bytes(run)), WHITE if inverse else BLACK, BLACK if inverse else WHITE, False)
+            for inverse, run in groupby(row.ljust(COLUMNS, b"\0")[:width], is_inverse_text)
+        ]

@@ -1,0 +1,119 @@
+"""A machine in a window."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from retrobasic.devices.host import FRAME_SECONDS, Break, Closed, LimitReached
+from retrobasic.engine.machine import Machine
+from retrobasic.frontends.frontend import Frontend
+from retrobasic.frontends.pixels import picture_of
+from retrobasic.frontends.surfaces import png_of, pygame
+from retrobasic.frontends.window import controls
+from retrobasic.frontends.window.controls import Shortcut
+from retrobasic.frontends.window.display import Display, View, open_video, paint
+from retrobasic.frontends.window.speaker import Speaker
+
+_SIGN_SECONDS = 2.5
+_REPEAT_DELAY_MS, _REPEAT_INTERVAL_MS = 400, 40
+
+
+class Window(Frontend):
+    live = True
+
+    def __init__(self, speed: float, timeout: float | None) -> None:
+        super().__init__(speed, timeout)
+        open_video()
+        self._paced_speed = speed if speed < math.inf else 1.0
+        self._speaker = Speaker()
+        self._helping = False
+        self._finished = False
+        self._closed = False
+        self._sign("F12 for help")
+
+    @contextmanager
+    def showing(self, machine: Machine, title: str) -> Iterator[None]:
+        self.machine = machine
+        self._title = title
+        self._display = Display(f"{title} (F12 for help)")
+        pygame.key.set_repeat(_REPEAT_DELAY_MS, _REPEAT_INTERVAL_MS)
+        try:
+            yield
+        finally:
+            pygame.quit()
+
+    def linger(self) -> None:
+        self._finished = True
+        self._display.set_title(f"{self._title} (ended: close the window to leave)")
+        self._sign("The program has ended")
+        with suppress(Break, LimitReached):
+            while not self._closed:
+                self.attend(FRAME_SECONDS)
+
+    def refresh(self) -> None:
+        for event in pygame.event.get():
+            self._handle(event)
+        now = time.monotonic()
+        panel = tuple(controls.help_lines()) if self._helping else ()
+        sign = self._sign_text if now < self._sign_until else ""
+        self._display.show(View(picture_of(self.machine.screen, now), panel, sign))
+
+    def sound(self, hertz: float, seconds: float) -> None:
+        self._speaker.play(hertz, seconds)
+
+    def notice_printing(self) -> None:
+        self._sign("≡ printing")
+
+    def _sign(self, text: str) -> None:
+        self._sign_text, self._sign_until = text, time.monotonic() + _SIGN_SECONDS
+
+    def _handle(self, event: pygame.event.Event) -> None:
+        if event.type == pygame.QUIT:
+            self._closed = True
+            raise Closed
+        if event.type == pygame.WINDOWEXPOSED:
+            self._display.invalidate()
+        elif event.type == pygame.TEXTINPUT:
+            self._type(list(event.text))
+        elif event.type == pygame.KEYDOWN:
+            meaning = controls.meaning(event)
+            if isinstance(meaning, Shortcut):
+                self._obey(meaning)
+            elif meaning:
+                self._type([meaning])
+
+    def _type(self, keys: list[str]) -> None:
+        if self._helping:  # the key only puts the help away
+            self._helping = False
+        else:
+            self.machine.devices.keyboard.press(keys)
+
+    def _obey(self, shortcut: Shortcut) -> None:
+        match shortcut:
+            case Shortcut.HELP:
+                self._helping = not self._helping
+            case Shortcut.BREAK:
+                self.break_requested = not self._finished
+            case Shortcut.PASTE:
+                self.machine.devices.keyboard.press(controls.pasted_keys())
+            case Shortcut.FULL_SCREEN:
+                self._display.toggle_full_screen()
+            case Shortcut.SCREENSHOT:
+                self._save_screenshot()
+            case Shortcut.FULL_SPEED:
+                self.speed = self._paced_speed if self.speed == math.inf else math.inf
+                self._sign("Full speed" if self.speed == math.inf else "Paced")
+
+    def _save_screenshot(self) -> None:
+        shot = pygame.Surface((1280, 960))
+        paint(shot, View(picture_of(self.machine.screen, seconds=0)))
+        paths = (Path(f"retrobasic-{number}.png") for number in count(1))
+        try:
+            path = next(path for path in paths if not path.exists())
+            path.write_bytes(png_of(shot))
+            self._sign(f"Saved {path}")
+        except OSError as error:
+            self._sign(f"No screenshot: {error.strerror}")

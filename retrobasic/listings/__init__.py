@@ -1,0 +1,1 @@
+"""Reading programs as people have them."""
