@@ -1,0 +1,51 @@
+"""Draw docs/images: each machine as its window shows it, and a sheet of its font."""
+
+from datetime import datetime
+from pathlib import Path
+
+from retrobasic.devices.host import Host
+from retrobasic.devices.keys import split_keys
+from retrobasic.devices.pc_screen import GREY_ON_BLACK, PcScreen
+from retrobasic.devices.ts_screen import TsScreen
+from retrobasic.frontends.pixels import picture_of
+from retrobasic.frontends.surfaces import crisply_scaled, png_of, pygame, surface_of
+from retrobasic.listings.reading import read_listing
+from retrobasic.session import Settings, power_on
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+KEYS = {
+    "randomizer": "\n2\n1\n8\n2\n",
+    "track": "9 1 2 3 4 5 6 7 8 9 0 24 31 18 50 7 7 6 12 44 2 4 17 5 9 0 ".replace(" ", "\n"),
+}
+
+
+def played(name: str) -> pygame.Surface:
+    listing = read_listing(name)
+    settings = Settings(seed=7, clock=datetime(1993, 6, 1, 12))
+    machine = power_on(listing.machine, Host(), settings, paper=len, transcript=len)
+    machine.devices.keyboard.press(split_keys(KEYS[name]))
+    machine.load(listing.program)
+    machine.run()
+    return crisply_scaled(surface_of(picture_of(machine.screen, 0).draw_framed()), (960, 720))
+
+
+def pc_font_sheet() -> pygame.Surface:
+    screen = PcScreen()
+    for code in range(256):
+        screen.put(1 + code // 32 * 2, 2 + code % 32 * 2, bytes([code]), GREY_ON_BLACK)
+    return crisply_scaled(surface_of(picture_of(screen).draw()[:272, :603]), (1206, 544))
+
+
+def ts1000_font_sheet() -> pygame.Surface:
+    screen = TsScreen()
+    for place, code in enumerate([*range(64), *range(128, 192)]):
+        screen.put(place // 16 * 2, place % 16 * 2, bytes([code]))
+    return crisply_scaled(surface_of(picture_of(screen).draw()[:120, :248]), (992, 480))
+
+
+if __name__ == "__main__":
+    pictures = {name: played(name) for name in KEYS}
+    pictures |= {"font-pc": pc_font_sheet(), "font-ts1000": ts1000_font_sheet()}
+    IMAGES.mkdir(exist_ok=True)
+    for name, picture in pictures.items():
+        (IMAGES / f"{name}.png").write_bytes(png_of(picture))
