@@ -1,0 +1,36 @@
+"""The picture behind every `--plot FILE`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from retrobasic.cli.outputs import OutputFile
+from retrobasic.errors import RetrobasicError, explained
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_ENDINGS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+_INCHES = (9, 5)
+_DOTS_PER_INCH = 120
+
+
+@contextmanager
+def figure_saved_to(path: Path) -> Iterator["Figure"]:
+    """A blank figure, saved on leaving. Any fault that can be foreseen is raised on entering."""
+    if path.suffix.lower() not in _ENDINGS:
+        raise RetrobasicError(f"the plot {path} must end in one of {', '.join(_ENDINGS)}")
+    OutputFile(path, "plot").check()
+    try:
+        import matplotlib
+        from matplotlib.figure import Figure
+    except ImportError:
+        raise RetrobasicError('--plot needs matplotlib: pip install ".[plot]"') from None
+
+    # Labels hold users' words, in which a dollar sign is only a dollar sign.
+    with matplotlib.rc_context({"text.parse_math": False}):
+        figure = Figure(figsize=_INCHES, dpi=_DOTS_PER_INCH, layout="constrained")
+        yield figure
+        with explained(f"write the plot {path}"):
+            figure.savefig(path, format=path.suffix[1:].lower())
