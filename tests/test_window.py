@@ -30,13 +30,13 @@ def test_dice_rolled_in_the_window_are_those_of_a_headless_run(desktop):
         wait_until(lambda: b"Break in" in contents(Path("last.txt")))
     assert contents(Path("typed")) == keys.encode()
     screenshot = pygame.image.load("retrobasic-1.png")
-    assert screenshot.get_at((0, 0))[:3] == (0xAA, 0, 0)
+    assert screenshot.get_at((0, 0))[:3] == pytest.approx((0xAA, 0, 0), abs=2)  # scaling rounds
 
 
 def test_the_keyboard_takes_over_from_a_key_file_and_the_last_screen_stays(desktop):
     Path("keys").write_text("1\n1\n0\n")
     with desktop.window("run", "track", "--keys", "keys", "--screen", "last.txt") as run:
-        desktop.xdotool("type", "q*12\r0\r")
+        desktop.xdotool("type", "q*12\r1\r0\r")
         wait_until(lambda: contents(Path("last.txt")).endswith(b"9/180\n"))
         assert contents(Path("last.txt")).startswith(b"1\n12\n")
         assert run.poll() is None
