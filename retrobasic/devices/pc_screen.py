@@ -11,6 +11,7 @@ ROWS = 25
 BLACK, WHITE = 0, 15
 GREY_ON_BLACK = 0x07
 BLINK = 0x80
+_BACKGROUND = _BLACK_ON_GREY = 0x70
 PALETTE = tuple(
     tuple(bytes.fromhex(colour))
     for colour in (
@@ -49,6 +50,20 @@ class PcScreen:
         for plane in (self.characters, self.attributes):
             plane[start:end] = plane[start + self.columns : end + self.columns]
         self.clear(bottom, bottom, attribute)
+
+    def scroll_down(self, top: int, bottom: int, attribute: int) -> None:
+        start, end = top * self.columns, bottom * self.columns
+        for plane in (self.characters, self.attributes):
+            plane[start + self.columns : end + self.columns] = plane[start:end]
+        self.clear(top, top, attribute)
+
+    def blank_attribute(self, attribute: int) -> int:
+        """Cleared cells take the current background, but never the current foreground."""
+        return attribute & _BACKGROUND | GREY_ON_BLACK
+
+    def highlight_attribute(self, attribute: int) -> int:
+        """What stands out against the current background, for the key row."""
+        return GREY_ON_BLACK if attribute & _BACKGROUND else _BLACK_ON_GREY
 
     def snapshot(self) -> Screen:
         text, attributes = shown(self.characters), bytes(self.attributes)

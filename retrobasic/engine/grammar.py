@@ -49,10 +49,10 @@ class _NoLexer(Lexer):
 
 
 class Grammar:
-    """A dialect's `grammar.lark`, loaded on first use."""
+    """A dialect's `grammar.lark` and the other .lark files that extend it, loaded on first use."""
 
-    def __init__(self, path: Path, *starts: str) -> None:
-        self._path = path
+    def __init__(self, home: Path, *starts: str) -> None:
+        self._home = home
         self._starts = list(starts)
 
     @cached_property
@@ -61,12 +61,13 @@ class Grammar:
         folder = platformdirs.user_cache_path("retrobasic")
         with suppress(OSError):  # without the cache, start-up is only slower
             folder.mkdir(parents=True, exist_ok=True)
+        files = sorted(self._home.glob("*.lark"), key=lambda path: (path.stem != "grammar", path))
         return Lark(
-            self._path.read_text(encoding="utf-8"),
+            "\n".join(path.read_text(encoding="utf-8") for path in files),
             parser="lalr",
             lexer=_NoLexer,
             start=self._starts,
-            cache=str(folder / f"{self._path.parent.name}.tables"),
+            cache=str(folder / f"{self._home.name}.tables"),
         )
 
     @cached_property

@@ -13,7 +13,7 @@ from retrobasic.engine.grammar import Node, tokens_in
 from retrobasic.engine.loop import Step
 from retrobasic.gwbasic.errors import BasicError
 from retrobasic.gwbasic.expressions import Expressions, Value
-from retrobasic.gwbasic.parser import parse
+from retrobasic.gwbasic.parser import parse, parse_place
 from retrobasic.gwbasic.program import Program
 from retrobasic.gwbasic.variables import Slots, type_of
 from retrobasic.gwbasic.vocabulary import VOCABULARY, Type
@@ -32,6 +32,7 @@ class Compilation:
         self.program = program
         self.slots = Slots()
         self._compiled: dict[tuple[int, str], Compiled] = {}
+        self._readers: dict[tuple[bytes, str], Callable[[Any, Any], Any]] = {}
         self._lock = threading.Lock()
 
     def statement(self, index: int, implied_marks: str) -> Compiled:
@@ -41,6 +42,16 @@ class Compilation:
             with self._lock:
                 self._compiled[key] = Compiler(self, index, implied_marks).statement()
         return self._compiled[key]
+
+    def reader(self, tokens: bytes, implied_marks: str) -> Callable[[Any, Any], Any]:
+        """Code that gives the value of a variable or an element."""
+        key = (tokens, implied_marks)
+        if key not in self._readers:
+            with self._lock:
+                compiler = Compiler(self, 0, implied_marks)
+                compiler.out.line(f"return {compiler.evaluate(parse_place(tokens)).code}")
+                self._readers[key] = compiler.out.build()
+        return self._readers[key]
 
 
 class Compiler:

@@ -12,8 +12,6 @@ KEY_ROW = ROWS - 1
 _BELL, _TAB, _LINE_FEED, _HOME, _FORM_FEED, _RETURN = b"\a\t\n\v\f\r"
 _MOVES = {28: (0, 1), 29: (0, -1), 30: (-1, 0), 31: (1, 0)}
 _CONTROL_CODE = re.compile(rb"([\a\t\n\v\f\r\x1c-\x1f])")
-_BLACK_ON_GREY = 0x70
-_BACKGROUND = 0x70
 _BEEP_HERTZ, _BEEP_SECONDS = 800, 0.25
 
 
@@ -35,8 +33,7 @@ class Console(Output):
 
     @property
     def blank(self) -> int:
-        """Cleared cells take the current background, but never the current foreground."""
-        return self.attribute & _BACKGROUND | GREY_ON_BLACK
+        return self.screen.blank_attribute(self.attribute)
 
     def write(self, text: bytes) -> None:
         for position, part in enumerate(_CONTROL_CODE.split(text)):
@@ -96,9 +93,9 @@ class Console(Output):
         self._transcript.fresh_line()
         self.row, self.column = self.top, 0
 
-    def set_width(self, width: int) -> None:
-        self.width = width
-        self.screen.set_columns(width)
+    def reset(self) -> None:
+        """Start afresh on a screen whose mode or width has changed."""
+        self.width = self.screen.columns
         self.set_view(None)
         self.clear()
 
@@ -110,7 +107,7 @@ class Console(Output):
     def show_key_row(self, labels: list[bytes]) -> None:
         self.key_labels = labels
         self.screen.clear(KEY_ROW, KEY_ROW, self.attribute if labels else self.blank)
-        highlight = GREY_ON_BLACK if self.attribute & _BACKGROUND else _BLACK_ON_GREY
+        highlight = self.screen.highlight_attribute(self.attribute)
         for position, label in enumerate(labels[: self.width // 8]):
             self.screen.put(KEY_ROW, 8 * position, b"%d" % ((position + 1) % 10), self.attribute)
             self.screen.put(KEY_ROW, 8 * position + 1, label[:6], highlight)

@@ -7,10 +7,11 @@ from typing import Any
 from retrobasic.devices.host import Break
 from retrobasic.devices.pc_screen import PcScreen
 from retrobasic.devices.peripherals import Peripherals
-from retrobasic.engine.ending import Ending, Halt, MachineError, Outcome
+from retrobasic.engine.ending import Ending, Halt, MachineError, NotEmulated, Outcome
 from retrobasic.engine.loop import Step
 from retrobasic.engine.machine import Machine
 from retrobasic.gwbasic import keywords as keywords  # importing them defines them
+from retrobasic.gwbasic.arrays import Array
 from retrobasic.gwbasic.compiler import Compilation
 from retrobasic.gwbasic.console import Console
 from retrobasic.gwbasic.errors import BasicError, Code, Stopped
@@ -21,9 +22,10 @@ from retrobasic.gwbasic.numbers.double import Double
 from retrobasic.gwbasic.output import LinePrinter
 from retrobasic.gwbasic.program import DIRECT, LARGEST, Program, assemble
 from retrobasic.gwbasic.stack import Stack
+from retrobasic.gwbasic.tokens import tokenise
 from retrobasic.gwbasic.trapping import ErrorTrap
 from retrobasic.gwbasic.user_functions import UserFunctions
-from retrobasic.gwbasic.variables import Array, Variables
+from retrobasic.gwbasic.variables import Variables
 
 
 @lru_cache(8)
@@ -80,6 +82,15 @@ class GwBasic(Machine):
     def line_at(self, index: int) -> int:
         statements = self.program.statements
         return statements[min(index, len(statements) - 1)].line if statements else DIRECT
+
+    def value_named(self, name: bytes) -> Any:
+        """The variable or element that DRAW or PLAY names."""
+        read = self._compilation.reader(tokenise(name), self.variables.implied_marks)
+        self.variables.prepare([])
+        return read(self, self.variables.values)
+
+    def value_at(self, address: int) -> Any:
+        raise NotEmulated("VARPTR$")
 
     def fault(self, code: Code) -> None:
         """Unless ON ERROR is set, an overflow or a division by zero is only mentioned."""

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from retrobasic.engine.ending import NotEmulated
 from retrobasic.engine.grammar import Grammar, Node, ParseError, Symbol
 from retrobasic.gwbasic.errors import BasicError, Code
-from retrobasic.gwbasic.lexer import Kind, Lexeme
+from retrobasic.gwbasic.lexer import Kind, Lexeme, scan
 from retrobasic.gwbasic.vocabulary import MARK_BY_STATEMENT, VOCABULARY
 
-_GRAMMAR = Grammar(Path(__file__).with_name("grammar.lark"), "statement")
+_GRAMMAR = Grammar(Path(__file__).parent, "statement", "place")
 _RELATIONS = {"<", ">", "<>", "><", "<=", "=<", ">=", "=>"}
 _OPERATORS = {"RELATION", "=", "+", "-", "*", "/", "\\", "^", "MOD"}
 _OPERATORS |= {"NOT", "AND", "OR", "XOR", "EQV", "IMP"}
@@ -36,6 +36,14 @@ def parse(lexemes: Sequence[Lexeme]) -> Parsed:
         unfinished = error.position == len(found) and found[-1].kind in _OPERATORS
         fault = BasicError(Code.MISSING_OPERAND if unfinished else Code.SYNTAX_ERROR)
         return Parsed(_sound_part(found[: error.position]), fault)
+
+
+def parse_place(tokens: bytes) -> Node:
+    lexemes = [lexeme for lexeme in scan(tokens) if lexeme.kind is not Kind.BLANK]
+    try:
+        return _GRAMMAR.parse(list(symbols(lexemes)), "place")
+    except ParseError:
+        raise BasicError(Code.ILLEGAL_FUNCTION_CALL) from None
 
 
 def _sound_part(found: list[Symbol]) -> Node | None:

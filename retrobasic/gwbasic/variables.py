@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import prod
 from typing import Any
 
+from retrobasic.gwbasic.arrays import NO_ARRAY, Array
 from retrobasic.gwbasic.errors import BasicError, Code, require
 from retrobasic.gwbasic.values import BLANK, SIZE
 from retrobasic.gwbasic.vocabulary import TYPE_BY_MARK, Type
@@ -24,22 +25,6 @@ def full_name(name: str, implied_marks: str) -> str:
 def type_of(name: str) -> Type:
     """The type of `ROLL%`, or of the elements of `ROLL%()`."""
     return TYPE_BY_MARK[name.removesuffix("()")[-1]]
-
-
-class Array:
-    """The first subscript runs fastest, as in the machine's memory."""
-
-    __slots__ = ("base", "cells", "sizes", "vector_length")
-
-    def __init__(self, sizes: Sequence[int], base: int, cells: list[Any]) -> None:
-        self.sizes = sizes
-        self.base = base
-        self.cells = cells
-        self.vector_length = len(cells) if len(sizes) == 1 else 0
-        """Lets compiled code check a lone subscript with one comparison."""
-
-
-NO_ARRAY = Array((), 0, [])
 
 
 class Slots:
@@ -89,7 +74,7 @@ class Variables:
         type_ = type_of(self.slots.names[slot])
         self._create(slot, 3 + 2 * len(sizes) + prod(sizes) * SIZE[type_])
         self.option_base = base
-        array = self.values[slot] = Array(sizes, base, [BLANK[type_]] * prod(sizes))
+        array = self.values[slot] = Array(sizes, base, [BLANK[type_]] * prod(sizes), SIZE[type_])
         return array
 
     def erase(self, slot: int) -> None:

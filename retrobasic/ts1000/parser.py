@@ -16,7 +16,7 @@ from retrobasic.ts1000.tokens import (
     as_text,
 )
 
-_GRAMMAR = Grammar(Path(__file__).with_name("grammar.lark"), "statement", "answer")
+_GRAMMAR = Grammar(Path(__file__).parent, "statement", "answer")
 _NAME = re.compile(r"[A-Z] *\$|[A-Z][A-Z0-9 ]*")
 
 

@@ -74,7 +74,8 @@ def width(machine: GwBasic, first: Number | bytes, second: int | None = None) ->
     columns = integer.byte(first)
     require(columns in (40, 80))
     if columns != machine.console.width:
-        machine.console.set_width(columns)
+        machine.screen.set_columns(columns)
+        machine.console.reset()
 
 
 @command("SCREEN", BYTE, BYTE, BYTE, BYTE)
