@@ -3,11 +3,11 @@
 The names here are the public API. Whatever else the package holds may change.
 """
 
+from retrobasic.api import Result, run
 from retrobasic.devices.screen import Screen
 from retrobasic.engine.ending import Ending
 from retrobasic.errors import RetrobasicError
 from retrobasic.listings.reading import Listing, parse_listing, read_listing
-from retrobasic.session import Result, run
 
 __all__ = [
     "Ending",

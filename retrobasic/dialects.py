@@ -14,18 +14,30 @@ from retrobasic.ts1000.machine import Ts1000
 
 class Dialect(NamedTuple):
     title: str
-    machine: Callable[[Peripherals, int | None, int | None], Machine]
+    build: Callable[[Peripherals, int | None, int | None], Machine]
     stored: Callable[[Mapping[int, str]], bytes]
+    unpacked: Callable[[bytes], bytes | None]
+    """The program in one of the machine's own files, if the data is one."""
     looks_native: Callable[[str], bool]
     printer_encoding: str
 
 
 DIALECTS = {
     "gwbasic": Dialect(
-        "GW-BASIC", GwBasic, gwbasic_listing.stored, gwbasic_listing.looks_native, "cp437"
+        "GW-BASIC",
+        GwBasic,
+        gwbasic_listing.stored,
+        gwbasic_listing.unpacked,
+        gwbasic_listing.looks_native,
+        "cp437",
     ),
     "ts1000": Dialect(
-        "Timex/Sinclair 1000", Ts1000, ts1000_listing.stored, ts1000_listing.looks_native, "utf-8"
+        "Timex/Sinclair 1000",
+        Ts1000,
+        ts1000_listing.stored,
+        ts1000_listing.unpacked,
+        ts1000_listing.looks_native,
+        "utf-8",
     ),
 }
 

@@ -1,30 +1,26 @@
-"""Setting a machine up for a run, and `run`, which does so with nobody watching."""
+"""Setting a machine up for a run."""
 
-import os
+import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from numbers import Integral, Real
+from pathlib import Path
 
 from retrobasic.devices.clock import Clock
+from retrobasic.devices.disk import Disk
 from retrobasic.devices.host import Host
 from retrobasic.devices.keyboard import Keyboard
-from retrobasic.devices.keys import split_keys
-from retrobasic.devices.peripherals import Peripherals
+from retrobasic.devices.peripherals import Peripherals, TsModel
 from retrobasic.devices.printer import Printer
-from retrobasic.devices.screen import Screen
+from retrobasic.devices.speaker import Speaker
 from retrobasic.devices.transcript import Transcript
 from retrobasic.dialects import dialect_of
-from retrobasic.engine.ending import Ending
 from retrobasic.engine.machine import Machine
 from retrobasic.errors import RetrobasicError
-from retrobasic.listings.reading import Listing, read_listing
 
 SEEDS = range(65536)
 _SEEDED_START = datetime(1980, 1, 1)
-_YEARS = range(1980, 2100)
-
-Keys = str | Callable[[Screen], str | None]
 
 
 @dataclass(frozen=True)
@@ -34,20 +30,35 @@ class Settings:
     seed: int | None = None
     clock: datetime | None = None
     max_steps: int | None = None
-    rom: bytes | None = None
+    model: TsModel = TsModel()  # noqa: RUF009 (it is immutable)
+    disk: Path | None = None
+    """A folder in which the program may do as it likes."""
+    home: Path | None = None
+    """Without a disk, a folder to which it may only add. Without either, it has a blank disk."""
 
     def __post_init__(self) -> None:
-        if self.seed is not None and not (isinstance(self.seed, int) and self.seed in SEEDS):
-            raise RetrobasicError(f"the seed must be from 0 to {SEEDS[-1]}, not {self.seed!r}")
-        if self.clock and self.clock.year not in _YEARS:
-            raise RetrobasicError(f"the PC's clock runs from {_YEARS[0]} to {_YEARS[-1]}")
+        object.__setattr__(self, "seed", whole_number("seed", self.seed, 0, SEEDS[-1]))
+        object.__setattr__(self, "max_steps", whole_number("max_steps", self.max_steps, 1))
+        if self.disk and not self.disk.is_dir():
+            raise RetrobasicError(f"the disk {self.disk} is not a folder")
+
+
+def whole_number(name: str, value: object, lowest: int, highest: float = math.inf) -> int | None:
+    """An optional argument as a plain int. One of numpy's, or 1e6, will do."""
+    if value is None:
+        return None
+    is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    if is_whole and isinstance(value, Real) and lowest <= float(value) <= highest:
+        return int(float(value))
+    span = f"from {lowest} to {highest}" if highest < math.inf else f"of {lowest} or more"
+    raise RetrobasicError(f"{name} must be a whole number {span}, not {value!r}")
 
 
 def parse_clock(moment: str | datetime | None) -> datetime | None:
-    if not isinstance(moment, str):
+    if moment is None or isinstance(moment, datetime):
         return moment
     try:
-        return datetime.fromisoformat(moment)
+        return datetime.fromisoformat(str(moment))
     except ValueError:
         raise RetrobasicError(
             f"the clock {moment!r} is not an ISO date and time, such as 1993-06-01T12:00:00"
@@ -55,7 +66,7 @@ def parse_clock(moment: str | datetime | None) -> datetime | None:
 
 
 def power_on(
-    machine: str,
+    machine_name: str,
     host: Host,
     settings: Settings,
     paper: Callable[[bytes], object],
@@ -65,64 +76,13 @@ def power_on(
     start = settings.clock or (None if settings.seed is None else _SEEDED_START)
     clock = Clock(host, start, frozen=settings.clock is not None)
     devices = Peripherals(
-        host, clock, Keyboard(host), Printer(host, paper), Transcript(transcript), settings.rom
+        host,
+        clock,
+        Keyboard(host),
+        Printer(host, paper),
+        Transcript(transcript),
+        Speaker(host, clock),
+        Disk(settings.disk or settings.home, writable=settings.disk is not None),
+        settings.model,
     )
-    return dialect_of(machine).machine(devices, settings.seed, settings.max_steps)
-
-
-@dataclass(frozen=True)
-class Result:
-    """All that a run left behind."""
-
-    ending: Ending
-    message: str
-    """The machine's last words, such as `Overflow in 560` or `5/440`; else why we stopped it."""
-    screen: Screen = field(repr=False)
-    transcript: str = field(repr=False)
-    """All that was printed on the screen, with the typed answers, as plain text."""
-    printout: str = field(repr=False)
-    """What the printer printed, with the machine's own line ends."""
-    variables: dict[str, Any] = field(repr=False)
-    """By BASIC name. An array's name ends in `()`, and its value is a list."""
-
-
-def run(
-    program: str | os.PathLike[str] | Listing,
-    *,
-    keys: Keys = "",
-    seed: int | None = None,
-    clock: str | datetime | None = None,
-    machine: str | None = None,
-    goto: int | None = None,
-    max_steps: int | None = None,
-    timeout: float | None = None,
-) -> Result:
-    """Run a file, a bundled program or a Listing at full speed, with no window.
-
-    `keys` is the text of a key file, or a function that is shown the screen whenever more keys
-    are wanted and returns some, or None when it has no more. The other arguments are as the
-    options of `retrobasic run`. A BASIC error is a result; RetrobasicError means that the
-    program or an argument could not be used.
-    """
-    listing = program if isinstance(program, Listing) else read_listing(program, machine)
-    if machine not in (None, listing.machine):
-        raise RetrobasicError(f"the listing was read for {listing.machine}, not {machine}")
-    paper = bytearray()
-    transcript: list[str] = []
-    settings = Settings(seed, parse_clock(clock), max_steps)
-    host = Host(timeout=timeout)
-    computer = power_on(listing.machine, host, settings, paper.extend, transcript.append)
-    if isinstance(keys, str):
-        computer.devices.keyboard.press(split_keys(keys))
-    else:
-        computer.devices.keyboard.supply = lambda: keys(computer.screen.snapshot())
-    computer.load(listing.program)
-    outcome = computer.run(goto)
-    return Result(
-        outcome.ending,
-        outcome.message or outcome.note,
-        computer.screen.snapshot(),
-        "".join(transcript),
-        paper.decode(dialect_of(listing.machine).printer_encoding),
-        computer.export_variables(),
-    )
+    return dialect_of(machine_name).build(devices, settings.seed, settings.max_steps)

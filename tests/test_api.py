@@ -28,7 +28,7 @@ def test_keys_may_be_a_function_that_sees_the_screen():
 def test_arrays_are_nested_lists_in_subscript_order():
     assert pc("10 DIM A%(1,2):A%(1,2)=5").variables == {"A%()": [[0, 0, 0], [0, 0, 5]]}
     assert ts("10 DIM A(2,3)\n20 LET A(2,3)=5").variables == {"A()": [[0, 0, 0], [0, 0, 5]]}
-    assert ts('10 DIM A$(2,2)\n20 LET A$(2)="%AB"').variables == {"A$": ["  ", "%AB"]}
+    assert ts('10 DIM A$(2,2)\n20 LET A$(2)="%AB"').variables == {"A$()": ["  ", "%AB"]}
 
 
 @pytest.mark.parametrize("opening", ["RANDOMIZE TIMER", "RANDOMIZE 9.5", "REM"])
@@ -40,7 +40,25 @@ def test_a_seed_stands_for_the_first_randomize(opening, seed, argument):
 
 
 def test_a_seed_makes_a_bare_rand_repeatable():
-    assert ts("10 RAND\n20 PRINT RND", seed=9) == ts("10 RAND\n20 PRINT RND", seed=9)
+    assert ts("10 RAND\n20 LET S=PEEK 16434+256*PEEK 16435", seed=9).variables["S"] == 0x8009
+
+
+def test_the_clock_counts_statements_that_have_not_finished_their_batch():
+    assert pc("10 FOR I=1 TO 100:NEXT:T=TIMER", seed=1).variables["T!"] == pytest.approx(0.1)
+
+
+def test_a_key_function_may_have_nothing_yet():
+    answers = iter(["", "", "A"])
+    result = ts('10 LET K$=INKEY$\n20 IF K$="" THEN GOTO 10', keys=lambda _: next(answers))
+    assert (result.message, result.variables["K$"]) == ("0/20", "A")
+
+
+def test_the_time_limit_holds_while_keys_keep_coming():
+    assert retrobasic.run("randomizer", keys=lambda _: "X", timeout=0.05).ending is Ending.LIMIT
+
+
+def test_a_guess_is_noted():
+    assert "--machine" in retrobasic.run(retrobasic.parse_listing("10 PRINT 1")).notes[0]
 
 
 def test_a_seeded_clock_starts_in_1980_and_lets_delay_loops_end():
@@ -71,7 +89,19 @@ def test_a_very_long_expression_compiles():
 
 
 @pytest.mark.parametrize(
-    "arguments", [{"seed": 65536}, {"seed": -1}, {"clock": "noon"}, {"machine": "c64"}]
+    "arguments",
+    [
+        {"seed": 65536},
+        {"seed": -1},
+        {"clock": "noon"},
+        {"machine": "c64"},
+        {"keys": None},
+        {"goto": -1},
+        {"max_steps": 0},
+        {"timeout": -1},
+        {"ram": 3},
+        {"disk": "nowhere"},
+    ],
 )
 def test_a_bad_argument_is_refused(arguments):
     with pytest.raises(RetrobasicError):

@@ -20,28 +20,33 @@ def desktop():
 def test_dice_rolled_in_the_window_are_those_of_a_headless_run(desktop):
     options = ["--seed", "7", "--clock", "1993-06-01T12:00", "--record-keys", "typed"]
     keys = "\n1\n\nAda\nSquad Leader\n8\n"
-    with desktop.window("run", "randomizer", *options, "--screen", "last.txt"):
+    with desktop.window("run", "randomizer", *options):
         desktop.xdotool("type", "\r1\r\rAda\r")
         desktop.copy("Squad Leader\n")
         desktop.xdotool("key", "ctrl+v", "8", "Return")
         expected = retrobasic.run("randomizer", keys=keys, seed=7, clock="1993-06-01T12:00")
         wait_until(lambda: contents(Path("printer.txt")) == expected.printout.encode())
         desktop.xdotool("key", "ctrl+F12", "ctrl+c")
-        wait_until(lambda: b"Break in" in contents(Path("last.txt")))
-    assert contents(Path("typed")) == keys.encode()
+        wait_until(lambda: contents(Path("typed")) == f"{keys}\x03".encode())
     screenshot = pygame.image.load("retrobasic-1.png")
     assert screenshot.get_at((0, 0))[:3] == pytest.approx((0xAA, 0, 0), abs=2)  # scaling rounds
 
 
-def test_the_keyboard_takes_over_from_a_key_file_and_the_last_screen_stays(desktop):
+def test_the_keyboard_takes_over_from_a_key_file_and_the_prompt_follows(desktop):
     Path("keys").write_text("1\n1\n0\n")
     with desktop.window("run", "track", "--keys", "keys", "--screen", "last.txt") as run:
-        desktop.xdotool("type", "q*12\r1\r0\r")
-        wait_until(lambda: contents(Path("last.txt")).endswith(b"9/180\n"))
-        assert contents(Path("last.txt")).startswith(b"1\n12\n")
-        assert run.poll() is None
-        run.terminate()  # SDL takes this for the window being closed
-        assert run.wait(PATIENCE) == 0
+        desktop.xdotool("type", "q*12\r0\rlprint(a(1))\r")
+        wait_until(lambda: contents(Path("printer.txt")) == b"12\n")
+        run.terminate()
+        run.wait(PATIENCE)
+    assert contents(Path("last.txt")).endswith(b"0/0\n")
+
+
+def test_inkey_sees_a_held_key_again_and_again(desktop):
+    Path("hold.bas").write_text('10 IF INKEY$<>"5" THEN GOTO 10\n20 LPRINT "X"\n30 GOTO 10')
+    with desktop.window("run", "hold.bas", "--machine", "ts1000"):
+        desktop.xdotool("keydown", "Left")
+        wait_until(lambda: contents(Path("printer.txt")).startswith(b"X\n" * 5))
 
 
 def test_a_limit_closes_the_window(desktop):

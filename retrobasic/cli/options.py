@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from retrobasic.devices.peripherals import FRAME_RATES, RAM_SIZES
 from retrobasic.dialects import DIALECTS
 from retrobasic.session import SEEDS, parse_clock
 
@@ -55,6 +56,7 @@ clock = click.option(
 _RUNNING = [
     click.option("--terminal", is_flag=True, help="Show the live screen in this terminal."),
     click.option("--headless", is_flag=True, help="No screen: print what the program prints."),
+    click.option("--prompt", is_flag=True, help="Headless: go on taking keys at the prompt."),
     click.option("--keys", type=FILE, metavar="FILE", help="Type these keys first."),
     click.option("--record-keys", type=FILE, metavar="FILE", help="Save the keys that are typed."),
     seed,
@@ -77,6 +79,8 @@ _RUNNING = [
         help="The folder that is the machine's disk or tape.",
     ),
     click.option("--rom", type=FILE, metavar="FILE", help="Use the font in your own ZX81 ROM."),
+    click.option("--ram", type=click.Choice(RAM_SIZES), default=16, help="The TS1000's K of RAM."),
+    click.option("--hz", type=click.Choice(FRAME_RATES), default=60, help="Its frames a second."),
     click.option(
         "--speed",
         type=_speed,

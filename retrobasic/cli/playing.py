@@ -12,8 +12,9 @@ from retrobasic.cli.messages import note
 from retrobasic.cli.outputs import DefaultPrinter, OutputFile, check_outputs
 from retrobasic.devices.fonts import read_rom
 from retrobasic.devices.keys import spell_key, split_keys
+from retrobasic.devices.peripherals import TsModel
 from retrobasic.dialects import DIALECTS
-from retrobasic.engine.ending import Ending, Outcome
+from retrobasic.engine.ending import Outcome
 from retrobasic.engine.machine import Machine
 from retrobasic.errors import RetrobasicError
 from retrobasic.files import read_text
@@ -22,11 +23,14 @@ from retrobasic.frontends.headless import Headless
 from retrobasic.frontends.screen_files import SCREEN_FORMATS
 from retrobasic.session import Settings, power_on
 
+_LEAVING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
 
 @dataclass(frozen=True)
 class RunOptions:
     terminal: bool
     headless: bool
+    prompt: bool
     keys: Path | None
     record_keys: Path | None
     seed: int | None
@@ -35,6 +39,8 @@ class RunOptions:
     screens: tuple[Path, ...]
     disk: Path | None
     rom: Path | None
+    ram: int
+    hz: int
     speed: float | None
     timeout: float | None
     max_steps: int | None
@@ -51,14 +57,17 @@ class RunOptions:
 def play(
     machine_name: str,
     title: str,
-    program: Callable[[Machine], Outcome],
+    program: Callable[[Machine], Outcome | None],
     options: RunOptions,
     source: Path | None = None,
+    home: Path | None = None,
 ) -> int:
-    """Run `program` on a fresh machine, and give the exit status."""
+    """Run `program` on a fresh machine, and give the exit status. With no outcome, it prompts."""
     keys = split_keys(read_text(options.keys, "key file")) if options.keys else []
-    rom = read_rom(options.rom) if options.rom else None
-    settings = Settings(options.seed, options.clock, options.max_steps, rom)
+    model = TsModel(options.ram, options.hz, read_rom(options.rom) if options.rom else None)
+    settings = Settings(
+        options.seed, options.clock, options.max_steps, model, options.disk, home or Path()
+    )
     printer = OutputFile(options.printer, "printer file") if options.printer else DefaultPrinter()
     screens = [OutputFile(path, "screen file") for path in options.screens]
     recording = OutputFile(options.record_keys, "key recording") if options.record_keys else None
@@ -80,12 +89,12 @@ def play(
     caption = f"{Path(title).name} - {DIALECTS[machine_name].title}"
     with _ctrl_c_as_break(frontend), frontend.showing(machine, caption):
         outcome = program(machine)
-        for screen in screens:
-            screen.replace(SCREEN_FORMATS[screen.path.suffix.lower()](machine.screen))
-        if outcome.ending is not Ending.LIMIT and not machine.switched_off:
-            frontend.linger()
-    if outcome.note:
-        note(outcome.note)
+        if outcome is None or options.prompt or frontend.live:
+            outcome = machine.converse(outcome)
+    for text in frontend.notes:
+        note(text)
+    for screen in screens:
+        screen.replace(SCREEN_FORMATS[screen.path.suffix.lower()](machine.screen))
     return outcome.ending.exit_status
 
 
@@ -117,8 +126,13 @@ def _frontend(options: RunOptions) -> Frontend:
 @contextmanager
 def _ctrl_c_as_break(frontend: Frontend) -> Iterator[None]:
     """A flag, read between statements, leaves no statement half done."""
-    previous = signal.signal(signal.SIGINT, lambda *_: setattr(frontend, "break_requested", True))
+
+    def interrupt(*_: object) -> None:
+        frontend.break_requested = frontend.leaving = True
+
+    previous = {number: signal.signal(number, interrupt) for number in _LEAVING_SIGNALS}
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, previous)
+        for number, handler in previous.items():
+            signal.signal(number, handler)

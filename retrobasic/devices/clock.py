@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from retrobasic.devices.host import Host
@@ -14,13 +15,19 @@ class Clock:
     """Counts the seconds that the real machine would have taken."""
 
     def __init__(self, host: Host, start: datetime | None = None, *, frozen: bool = False) -> None:
-        self.elapsed = 0.0
+        self.running_time: Callable[[], float] = float
+        """Asked for the time that statements have taken, so that they need not each report it."""
+        self._added = 0.0
         self._host = host
         self._start = start or datetime.now()
         self._frozen = frozen
         self._adjustment = timedelta()
         self._paced = 0.0
         self._due = 0.0
+
+    @property
+    def elapsed(self) -> float:
+        return self._added + self.running_time()
 
     def now(self) -> datetime:
         """The time of day: frozen, real when a person is there, and otherwise emulated."""
@@ -34,10 +41,17 @@ class Clock:
         """Set the machine's time of day. The host's is untouched."""
         self._adjustment += moment - self.now()
 
+    def add(self, seconds: float) -> None:
+        self._added += seconds
+
     def spend(self, seconds: float) -> None:
-        """Let emulated time pass, and wait until the host's time has caught up with it."""
-        self.elapsed += seconds
-        owed, self._paced = self.elapsed - self._paced, self.elapsed
+        self.add(seconds)
+        self.keep_pace()
+
+    def keep_pace(self) -> None:
+        """Give the host a turn, and wait until its time has caught up with the machine's."""
+        elapsed = self.elapsed
+        owed, self._paced = elapsed - self._paced, elapsed
         self._host.attend()
         now = time.monotonic()
         if self._due < now - _FORGIVEN_LAG:

@@ -19,7 +19,7 @@ class LimitReached(Exception):
 
 
 class Host:
-    """A host with nobody at it. Front ends override the three hooks at the end."""
+    """A host with nobody at it. Front ends override the hooks at the end."""
 
     live = False
     """Whether a person is there, so that keys may yet come and the time of day is real."""
@@ -27,6 +27,8 @@ class Host:
     def __init__(self, speed: float = math.inf, timeout: float | None = None) -> None:
         self.speed = speed
         self.break_requested = False
+        self.leaving = False
+        """Set once the user has asked to be done with the machine altogether."""
         self._timeout = timeout
         self._deadline = time.monotonic() + (math.inf if timeout is None else timeout)
         self._next_frame = 0.0
@@ -40,6 +42,8 @@ class Host:
         if self.break_requested:
             self.break_requested = False
             raise Break
+        if self.leaving:
+            raise Closed
         if now >= self._deadline:
             raise LimitReached(f"stopped at the time limit of {self._timeout:g} seconds")
         if seconds > 0:
@@ -49,7 +53,13 @@ class Host:
         """Show the screen and fetch keys. Called at most sixty times a second."""
 
     def sound(self, hertz: float, seconds: float) -> None:
-        """Start a tone and return at once."""
+        """Queue a tone, or at 0 Hz a rest, and return at once."""
+
+    def hush(self) -> None:
+        """Stop the sound, and drop any that is queued."""
+
+    def announce(self, note: str) -> None:
+        """Tell the user something for which the machine has no words."""
 
     def notice_printing(self) -> None:
         """The printer has just printed."""

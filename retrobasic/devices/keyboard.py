@@ -1,14 +1,20 @@
 """The keyboard: scripted keys first, then whatever a person types."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
+from typing import NamedTuple
 
-from retrobasic.devices.host import FRAME_SECONDS, Closed, Host
-from retrobasic.devices.keys import Key, split_keys
+from retrobasic.devices.host import FRAME_SECONDS, Break, Closed, Host
+from retrobasic.devices.keys import CTRL_C, Key, split_keys
 
 
 class OutOfKeys(Exception):
     """The program wants a key and none will ever come."""
+
+
+class _Stroke(NamedTuple):
+    key: Key
+    by_hand: bool
 
 
 class Keyboard:
@@ -16,31 +22,40 @@ class Keyboard:
 
     def __init__(self, host: Host) -> None:
         self.supply: Callable[[], str | None] | None = None
-        """Asked for more key-file text when no key is waiting, until it has none to give."""
+        """Asked for key-file text when no key is waiting: "" means not yet, and None no more."""
         self.on_key: Callable[[Key], None] | None = None
         """Told of each key as the program takes it."""
+        self.held: Key | None = None
         self._host = host
-        self._waiting: deque[Key] = deque()
+        self._waiting: deque[_Stroke] = deque()
+        self._tapped: Key | None = None
+        self._more_to_come = False
 
-    def press(self, keys: Iterable[Key]) -> None:
-        self._waiting.extend(keys)
+    @property
+    def exhausted(self) -> bool:
+        """After a request that found no key: whether it is vain to ask again."""
+        return not (self._host.live or self._more_to_come)
+
+    def press(self, keys: Iterable[Key], *, by_hand: bool = False) -> None:
+        self._waiting.extend([_Stroke(key, by_hand) for key in keys])
+
+    def hold(self, key: Key | None) -> None:
+        """Say which key a person's finger is on now."""
+        if key and key != self.held:
+            self._tapped = key
+        self.held = key
 
     def poll(self) -> Key | None:
         """The next key, if there is one now."""
         if not self._waiting and self.supply:
-            if text := self.supply():
-                self.press(split_keys(text))
-            else:
-                self.supply = None
-        if not self._waiting:
-            return None
-        key = self._waiting.popleft()
-        if self.on_key:
-            self.on_key(key)
-        return key
+            self._host.attend()  # a supply may never run dry, and the limits must still hold
+            text = self.supply()
+            self._more_to_come = text is not None
+            self.press(split_keys(text or ""))
+        return self._given(self._waiting.popleft().key) if self._waiting else None
 
     def wait(self) -> Key:
-        """The next key, however long it takes."""
+        """The next key, however long it takes. Ctrl+C is Break, typed or scripted."""
         while (key := self.poll()) is None:
             if not self._host.live:
                 raise OutOfKeys
@@ -48,4 +63,35 @@ class Keyboard:
                 self._host.attend(FRAME_SECONDS)
             except Closed:
                 raise OutOfKeys from None
+            except Break:
+                self._given(CTRL_C)  # so that a recording replays it
+                raise
+        if key == CTRL_C:
+            raise Break
+        return key
+
+    def key_down(self) -> Key | None:
+        """For a machine with no buffer: the key held now, or tapped since the program last looked.
+
+        A scripted key counts as down at the moment that it is asked for.
+        """
+        while self._waiting and self._waiting[0].by_hand:
+            self._waiting.popleft()
+        down = self.held or self._tapped
+        return self.poll() or (down and self._given(down))
+
+    def claim(self, keys: Container[Key]) -> list[Key]:
+        """Take these keys out of turn, if a person has typed them."""
+        claimed = [stroke for stroke in self._waiting if stroke.by_hand and stroke.key in keys]
+        for stroke in claimed:
+            self._waiting.remove(stroke)
+        return [self._given(stroke.key) for stroke in claimed]
+
+    def typed_ahead(self) -> list[Key]:
+        return [stroke.key for stroke in self._waiting if stroke.by_hand]
+
+    def _given(self, key: Key) -> Key:
+        self._tapped = None
+        if self.on_key:
+            self.on_key(key)
         return key

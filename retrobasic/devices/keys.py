@@ -25,6 +25,11 @@ LEFT, RIGHT = map(scan_key, (0x4B, 0x4D))
 END, DOWN, PAGE_DOWN, INSERT, DELETE = map(scan_key, range(0x4F, 0x54))
 CTRL_LEFT, CTRL_RIGHT, CTRL_END, CTRL_HOME = map(scan_key, (0x73, 0x74, 0x75, 0x77))
 FUNCTION_KEYS = tuple(map(scan_key, range(0x3B, 0x45)))
+ALT_LETTERS = {
+    scan_key(code): letter
+    for first, row in {0x10: "QWERTYUIOP", 0x1E: "ASDFGHJKL", 0x2C: "ZXCVBNM"}.items()
+    for code, letter in enumerate(row, first)
+}
 
 _KEYSTROKE = re.compile(r"\r\n|\0.|.", re.DOTALL)
 _READ_AS = {"\r\n": ENTER, "\n": ENTER, "\0\n": LINE_FEED}

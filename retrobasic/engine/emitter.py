@@ -1,4 +1,4 @@
-"""The only place where Python source is written.
+"""Assembles the Python source of a statement, from the lines that the compilers give it.
 
 A listing's text never reaches that source: names are generated, and every value other than a
 plain number goes in as a constant. Each operation gets a line and a temporary of its own, which

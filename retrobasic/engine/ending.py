@@ -26,8 +26,6 @@ class Outcome(NamedTuple):
     ending: Ending
     message: str = ""
     """The machine's own words, as its screen shows them."""
-    note: str = ""
-    """Our words, where the machine has none."""
 
 
 class MachineError(Exception):

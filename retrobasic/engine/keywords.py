@@ -15,7 +15,8 @@ class Keyword(Generic[Kind]):
     """A command or function whose arguments are a plain list.
 
     The Python signature says the rest: a first parameter called `machine` is handed the
-    machine, and parameters with defaults may be left out.
+    machine, parameters with defaults may be left out, and a command that is declared to return
+    something returns the index of a statement to jump to.
     """
 
     behaviour: Callable[..., Any]
@@ -29,6 +30,10 @@ class Keyword(Generic[Kind]):
     @property
     def needs_machine(self) -> bool:
         return bool(self._parameters) and self._parameters[0].name == "machine"
+
+    @property
+    def jumps(self) -> bool:
+        return inspect.signature(self.behaviour).return_annotation not in (None, "None")
 
     @property
     def defaults(self) -> dict[int, object]:

@@ -1,7 +1,9 @@
 """The run loop: call a statement, and it returns the index of the next one to call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import repeat
+from operator import length_hint
 from typing import Any, Protocol
 
 from retrobasic.devices.host import LimitReached
@@ -16,8 +18,6 @@ _LONGEST_BATCH = 256  # statements between the host's turns
 
 class Interpreter(Protocol):
     """What the loop needs of a machine."""
-
-    statement_seconds: float
 
     def link(self, index: int) -> Step: ...
 
@@ -35,43 +35,55 @@ class RunLoop:
         self._machine = machine
         self._devices = devices
         self._max_steps = max_steps
-        self._steps = 0
+        self._granted = 0
+        self._batch: Iterator[None] = repeat(None, 0)
         self._code: list[Step] = []
         self._arrivals: list[Step] = []
 
     def resize(self, statements: int) -> None:
-        """Prepare for another program."""
-        self._arrivals = [partial(self._arrive, index) for index in range(statements)]
+        """Prepare for another program. The table never shrinks, so no stale index is outside it."""
+        known = len(self._arrivals)
+        self._arrivals += [partial(self._arrive, index) for index in range(known, statements)]
         self.unlink()
 
     def unlink(self) -> None:
         """Link every statement afresh, starting with the next one to run."""
         self._code[:] = self._arrivals
 
+    @property
+    def steps(self) -> int:
+        """How many statements have been started, even in the middle of a batch."""
+        return self._granted - length_hint(self._batch)
+
     def run(self, index: int, variables: object) -> None:
         """Run from a statement until an exception ends the program."""
         machine, code = self._machine, self._code
         try:
             while True:
-                done = 0
                 try:
-                    for done in range(1, self._batch_length() + 1):  # noqa: B007
+                    for _ in self._next_batch():
                         index = code[index](machine, variables)
                 except MachineError as error:
                     index = machine.recover(error, index)
-                self._steps += done
-                self._devices.clock.spend(done * machine.statement_seconds)
+                self._devices.clock.keep_pace()
         finally:
             self.index = index
 
-    def _batch_length(self) -> int:
+    def _next_batch(self) -> Iterator[None]:
         """Short batches keep a paced run smooth; long ones keep a full-speed run cheap."""
+        steps = self.steps
         length = int(min(max(self._devices.host.speed, 1), _LONGEST_BATCH))
-        if self._max_steps is None:
-            return length
-        if self._steps >= self._max_steps:
-            raise LimitReached(f"stopped at the limit of {self._max_steps} steps")
-        return min(length, self._max_steps - self._steps)
+        if self._max_steps is not None:
+            if steps >= self._max_steps:
+                raise LimitReached(f"stopped at the limit of {self._max_steps} steps")
+            length = min(length, self._max_steps - steps)
+        self._granted, self._batch = steps + length, repeat(None, length)
+        return self._batch
+
+    def break_before_next_statement(self) -> None:
+        """Have the run meet a Break before it starts another statement, not at the batch's end."""
+        self._devices.host.break_requested = True
+        self.unlink()
 
     def _arrive(self, index: int, machine: object, variables: object) -> int:
         if self._devices.host.break_requested:

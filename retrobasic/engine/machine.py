@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from retrobasic.devices.host import Break, LimitReached
 from retrobasic.devices.keyboard import OutOfKeys
@@ -12,19 +12,26 @@ from retrobasic.devices.ts_screen import TsScreen
 from retrobasic.engine.ending import Ending, Halt, MachineError, NotEmulated, Outcome
 from retrobasic.engine.loop import RunLoop, Step
 
+Reason = Halt | Break | MachineError | NotEmulated
+_FINAL = (Ending.WANTS_KEY, Ending.LIMIT)
+
+
+class KeyboardHelp(NamedTuple):
+    lines: tuple[str, ...] = ()
+    chart: tuple[bytes, ...] = ()
+    """Rows of the machine's own characters."""
+
 
 class Machine(ABC):
     """Wires a dialect to its devices, and turns whatever stops a program into an Outcome."""
 
     screen: PcScreen | TsScreen
-    statement_seconds = 0.0
-    """Emulated time that each statement takes, beyond any that it adds to the clock itself."""
 
     def __init__(self, devices: Peripherals, seed: int | None, max_steps: int | None) -> None:
         self.devices = devices
         self.loop = RunLoop(self, devices, max_steps)
         self.switched_off = False
-        """Set when the program leaves BASIC, so that there is no last screen to keep."""
+        """Set when the program leaves BASIC, so that there is no prompt to go back to."""
 
     def run(self, goto: int | None = None) -> Outcome:
         """Run the loaded program as RUN would, or as GOTO would if a line is given."""
@@ -32,6 +39,7 @@ class Machine(ABC):
 
     def supervise(self, program: Callable[[], None]) -> Outcome:
         """Call a function that drives this machine, and end as the machine ends a program."""
+        host = self.devices.host
         try:
             program()
             outcome = self.conclude(Halt())
@@ -40,12 +48,38 @@ class Machine(ABC):
         except OutOfKeys:
             outcome = Outcome(Ending.WANTS_KEY)
         except LimitReached as limit:
-            outcome = Outcome(Ending.LIMIT, note=str(limit))
+            host.announce(str(limit))
+            outcome = Outcome(Ending.LIMIT)
         except NotEmulated as missing:
-            note = f"line {self.line_at(self.loop.index)}: {missing} is not emulated"
-            outcome = Outcome(Ending.ERROR, note=note)
+            host.announce(f"line {self.line_at(self.loop.index)}: {missing} is not emulated")
+            outcome = self.conclude(missing)
+        self.flush()
         self.devices.transcript.fresh_line()
         return outcome
+
+    def converse(self, outcome: Outcome | None = None) -> Outcome:
+        """Take commands at the prompt. `outcome` is that of the program before, if any."""
+        outcome = outcome or Outcome(Ending.FINISHED)
+        host = self.devices.host
+        while not (self.switched_off or host.leaving or outcome.ending in _FINAL):
+            try:
+                command = self.prompt()
+            except OutOfKeys:
+                self.devices.transcript.fresh_line()
+                return Outcome(Ending.FINISHED, outcome.message)
+            except Break:
+                continue
+            except LimitReached as limit:
+                host.announce(str(limit))
+                return Outcome(Ending.LIMIT)
+            outcome = self.supervise(command)
+        return outcome
+
+    def flush(self) -> None:  # noqa: B027 (a machine without files has nothing to do)
+        """Write out whatever the program has left in open files."""
+
+    def keyboard_help(self) -> KeyboardHelp:
+        return KeyboardHelp()
 
     def recover(self, error: MachineError, index: int) -> int:
         """The statement that handles an error. Without a handler, the error ends the run."""
@@ -60,6 +94,10 @@ class Machine(ABC):
         """Enter the run loop."""
 
     @abstractmethod
+    def prompt(self) -> Callable[[], None]:
+        """Take typing, and store any program lines, until there is a command to carry out."""
+
+    @abstractmethod
     def link(self, index: int) -> Step:
         """A statement's compiled code, with the machine made ready to call it."""
 
@@ -68,7 +106,7 @@ class Machine(ABC):
         """The number of the line that holds a statement."""
 
     @abstractmethod
-    def conclude(self, reason: Halt | Break | MachineError) -> Outcome:
+    def conclude(self, reason: Reason) -> Outcome:
         """Show why the program stopped, as the machine does."""
 
     @abstractmethod

@@ -14,6 +14,11 @@ class Unavailable(Exception):
 class Frontend(Host):
     machine: Machine
 
+    def __init__(self, speed: float, timeout: float | None) -> None:
+        super().__init__(speed, timeout)
+        self.notes: list[str] = []
+        """What has been announced, for standard error once the screen is out of the way."""
+
     @contextmanager
     def showing(self, machine: Machine, title: str) -> Iterator[None]:
         """Be the machine's host for the length of the block."""
@@ -23,5 +28,6 @@ class Frontend(Host):
     def echo(self, text: str) -> None:
         """Take the next piece of the transcript."""
 
-    def linger(self) -> None:
-        """Keep the last screen of a finished run in view."""
+    def announce(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)

@@ -13,6 +13,7 @@ from retrobasic.frontends.frontend import Frontend
 
 class Headless(Frontend):
     _after_return = False
+    _input_ended = False
 
     def echo(self, text: str) -> None:
         sys.stdout.write(text)
@@ -20,8 +21,10 @@ class Headless(Frontend):
     def refresh(self) -> None:
         sys.stdout.flush()
 
-    def keys_from_standard_input(self) -> str:
+    def keys_from_standard_input(self) -> str | None:
         """Whatever has arrived. A thread does the waiting, so Ctrl-C and --timeout still work."""
+        if self._input_ended:
+            return None
         sys.stdout.flush()
         arrivals: SimpleQueue[bytes] = SimpleQueue()
         Thread(target=_read, args=[arrivals], daemon=True).start()
@@ -32,7 +35,8 @@ class Headless(Frontend):
             self.attend()
         split_line_end = self._after_return and text.startswith("\n")
         self._after_return = text.endswith("\r")
-        return (text[1:] or self.keys_from_standard_input()) if split_line_end else text
+        self._input_ended = not text
+        return text[split_line_end:] or self.keys_from_standard_input()
 
 
 def _read(arrivals: SimpleQueue[bytes]) -> None:

@@ -15,6 +15,7 @@ Pixels = NDArray[np.uint8]
 """Indexed by row, column and then red, green or blue."""
 
 _PALETTE = np.array(pc_screen.PALETTE, np.uint8)
+_NO_SIGNAL_GREY = 0x55
 _CURSOR_LINES = slice(13, 15)
 _JOINING_GLYPHS = slice(0xC0, 0xE0)
 # A VGA card blinks the cursor every 16 frames and text every 32, at 70 frames a second.
@@ -48,14 +49,17 @@ class PcPicture(NamedTuple):
 class TsPicture(NamedTuple):
     cells: bytes
     font: bytes
+    columns: int = ts_screen.COLUMNS
+    blanked: bool = False
 
     def draw(self) -> Pixels:
-        codes = np.frombuffer(self.cells, np.uint8).reshape(-1, ts_screen.COLUMNS)
+        codes = np.frombuffer(self.cells, np.uint8).reshape(-1, self.columns)
         ink = _glyphs(self.font, height=8)[codes % 64] ^ (codes >= 128)[:, :, None, None]
         return _tiled(np.where(ink, BLACK, WHITE))
 
     def draw_framed(self) -> Pixels:
-        return _framed(self.draw(), WHITE, share=0.125)
+        framed = _framed(self.draw(), WHITE, share=0.125)
+        return np.full_like(framed, _NO_SIGNAL_GREY) if self.blanked else framed
 
 
 Picture = PcPicture | TsPicture
@@ -64,7 +68,9 @@ Picture = PcPicture | TsPicture
 def picture_of(screen: PcScreen | TsScreen, seconds: float | None = None) -> Picture:
     """The screen at a moment of the host's time, or without one, steady and with no cursor."""
     if isinstance(screen, TsScreen):
-        return TsPicture(screen.cells(), screen.font)
+        return TsPicture(
+            screen.cells(), screen.font, blanked=screen.blanked and seconds is not None
+        )
     cursor_on = seconds is not None and seconds % _CURSOR_PERIOD < _CURSOR_PERIOD / 2
     text_off = seconds is not None and seconds % _TEXT_PERIOD >= _TEXT_PERIOD / 2
     return PcPicture(

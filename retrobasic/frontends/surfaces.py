@@ -9,6 +9,7 @@ from retrobasic.frontends.pixels import Pixels
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 with warnings.catch_warnings(action="ignore"):  # it warns of its own use of pkg_resources
     import pygame as pygame
+    from pygame._sdl2 import video as video
 
 
 def surface_of(pixels: Pixels) -> pygame.Surface:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
@@ -13,11 +14,10 @@ from prompt_toolkit.output import ColorDepth, create_output
 from prompt_toolkit.styles import DEFAULT_ATTRS
 
 from retrobasic.devices import keys
-from retrobasic.devices.host import Closed
 from retrobasic.devices.pc_characters import shown
 from retrobasic.devices.pc_screen import BLACK, BLINK, PALETTE, WHITE, PcScreen
 from retrobasic.devices.ts_characters import is_inverse_text, plain
-from retrobasic.devices.ts_screen import COLUMNS, TsScreen
+from retrobasic.devices.ts_screen import COLUMNS, ROWS, TsScreen
 from retrobasic.engine.machine import Machine
 from retrobasic.frontends.frontend import Frontend, Unavailable
 
@@ -42,6 +42,9 @@ _NAMED_KEYS: dict[str, keys.Key] = {
 }
 _NAMED_KEYS |= {Keys(f"f{number}"): key for number, key in enumerate(keys.FUNCTION_KEYS, 1)}
 
+_HELD_SECONDS = 0.08  # a terminal never says when a key is let go
+_HINT = "Ctrl+C breaks into the program. Ctrl+D leaves."
+
 Run = tuple[str, int, int, bool]
 """Some text, its ink, its paper, and whether it blinks."""
 
@@ -58,6 +61,7 @@ class Terminal(Frontend):
         true_colour = os.environ.get("COLORTERM") in ("truecolor", "24bit")
         self._depth = ColorDepth.TRUE_COLOR if true_colour else ColorDepth.DEPTH_8_BIT
         self._drawn: object = None
+        self._held_until = self._quiet_until = 0.0
 
     @contextmanager
     def showing(self, machine: Machine, title: str) -> Iterator[None]:
@@ -79,38 +83,48 @@ class Terminal(Frontend):
         # A lone Esc could be the start of a sequence, so it is given out a frame late.
         for press in self._input.read_keys() or self._input.flush_keys():
             self._take(press)
-        if self._input.closed:
-            raise Closed
+        if time.monotonic() > self._held_until:
+            self.machine.devices.keyboard.hold(None)
+        self.leaving |= self._input.closed
         self._draw()
 
     def sound(self, hertz: float, seconds: float) -> None:
-        self._output.bell()
+        if hertz and time.monotonic() > self._quiet_until:  # one bell for a whole tune
+            self._output.bell()
+        self._quiet_until = max(self._quiet_until, time.monotonic()) + seconds
 
     def _take(self, press: KeyPress) -> None:
         if press.key == Keys.ControlC:
             self.break_requested = True
-        elif press.key == Keys.ControlBackslash:
-            raise Closed
-        elif press.key in _NAMED_KEYS:
-            self.machine.devices.keyboard.press([_NAMED_KEYS[press.key]])
-        elif len(press.data) == 1 and press.data != "\0":
-            self.machine.devices.keyboard.press([press.data])
+        elif press.key in (Keys.ControlD, Keys.ControlBackslash):
+            self.leaving = True
+        elif press.key in _NAMED_KEYS or (len(press.data) == 1 and press.data != "\0"):
+            key = _NAMED_KEYS.get(press.key, press.data)
+            self.machine.devices.keyboard.press([key], by_hand=True)
+            self.machine.devices.keyboard.hold(key)
+            self._held_until = time.monotonic() + _HELD_SECONDS
 
     def _draw(self) -> None:
         output, screen = self._output, self.machine.screen
         cursor = screen.cursor if isinstance(screen, PcScreen) else None
         size = output.get_size()
-        state = (screen.snapshot(), cursor, size)
+        state = (screen.snapshot(), cursor, size, len(self.notes))
         if state == self._drawn:
             return
         self._drawn = state
-        # A short terminal loses rows from the bottom, unless the cursor is down there.
-        top = max(cursor[0] + 1 - size.rows, 0) if cursor else 0
+        # A short terminal shows the part of the screen where the typing is.
+        typing_row = cursor[0] if cursor else 0 if isinstance(screen, PcScreen) else ROWS - 1
+        top = max(typing_row + 1 - size.rows, 0)
         output.hide_cursor()
-        for number, row in enumerate(self._rows()[top : top + size.rows], 1):
+        rows = self._rows()
+        for number, row in enumerate(rows[top : top + size.rows], 1):
             output.cursor_goto(number, 1)
             output.erase_end_of_line()
             self._write_row(row)
+        if size.rows > len(rows):
+            output.cursor_goto(len(rows) + 1, 1)
+            output.erase_down()
+            output.write((self.notes[-1] if self.notes else _HINT)[: size.columns - 1])
         if cursor:
             output.cursor_goto(cursor[0] - top + 1, cursor[1] + 1)
             output.show_cursor()

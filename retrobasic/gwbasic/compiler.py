@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from lark import Token
 
-from retrobasic.engine.emitter import MACHINE, Emitter
+from retrobasic.engine.compiler import StatementCompiler
+from retrobasic.engine.emitter import Emitter
 from retrobasic.engine.ending import NotEmulated
 from retrobasic.engine.grammar import Node, tokens_in
 from retrobasic.engine.loop import Step
@@ -54,8 +55,9 @@ class Compilation:
         return self._readers[key]
 
 
-class Compiler:
-    """What a statement's rule works with."""
+class Compiler(StatementCompiler[Type]):
+    vocabulary = VOCABULARY
+    expressions: Expressions
 
     def __init__(
         self,
@@ -64,9 +66,8 @@ class Compiler:
         implied_marks: str,
         parameters: Mapping[str, str] | None = None,
     ) -> None:
+        super().__init__(index, Emitter(*(parameters or {}).values()))
         self.program = compilation.program
-        self.index = index
-        self.out = Emitter(*(parameters or {}).values())
         self.expressions = Expressions(self.out, compilation.slots, implied_marks, parameters or {})
         self._compilation = compilation
         self._implied_marks = implied_marks
@@ -100,17 +101,6 @@ class Compiler:
                 f"raise {self.out.constant(type(fault))}(*{self.out.constant(fault.args)})"
             )
 
-    def apply(self, tree: Node, *context: object) -> None:
-        """Compile a statement, or a part of one, by the rule that is defined for it."""
-        VOCABULARY.rules[tree.data](self, *context, *tree.children)
-
-    def evaluate(self, expression: Node) -> Value:
-        value: Value = self.expressions.transform(expression)
-        return value
-
-    def value(self, expression: Node, wanted: Type) -> str:
-        return self.expressions.convert(self.evaluate(expression), wanted)
-
     def place(self, tree: Node) -> Value:
         """A variable or an element that is about to be assigned to."""
         return self.scalar(self.name_in(tree)) if tree.data == "scalar" else self.evaluate(tree)
@@ -124,10 +114,3 @@ class Compiler:
 
     def type_of(self, place: Node) -> Type:
         return type_of(self.expressions.full_name(self.name_in(place)))
-
-    def perform(self, behaviour: Callable[..., object], *arguments: str) -> str:
-        """Call a function of the machine at this point."""
-        return self.out.call(behaviour, MACHINE, *arguments)
-
-    def jump(self, index: int | str) -> None:
-        self.out.line(f"return {index}")

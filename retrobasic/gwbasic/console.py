@@ -113,5 +113,5 @@ class Console(Output):
             self.screen.put(KEY_ROW, 8 * position + 1, label[:6], highlight)
 
     def beep(self) -> None:
-        self._devices.host.sound(_BEEP_HERTZ, _BEEP_SECONDS)
-        self._devices.clock.spend(_BEEP_SECONDS)
+        self._devices.speaker.play(_BEEP_HERTZ, _BEEP_SECONDS)
+        self._devices.speaker.wait()

@@ -1,13 +1,11 @@
 """Compiling expressions. Types are known here, so the code that runs has no need to ask."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
 
 from lark import Token, v_args
 
+from retrobasic.engine.compiler import ExpressionCompiler, Typed
 from retrobasic.engine.emitter import MACHINE, VARIABLES, Emitter
-from retrobasic.engine.grammar import BottomUp
-from retrobasic.engine.keywords import Keyword
 from retrobasic.gwbasic import values
 from retrobasic.gwbasic.errors import BasicError, Code
 from retrobasic.gwbasic.numbers import double, functions, integer, single
@@ -26,13 +24,7 @@ from retrobasic.gwbasic.vocabulary import (
     Type,
 )
 
-
-class Value(NamedTuple):
-    """Code that can be read, and for a variable or an element assigned to, at no further cost."""
-
-    code: str
-    type: Type
-
+Value = Typed[Type]
 
 _ARITHMETIC: dict[str, dict[Type, Callable[..., object]]] = {
     "+": {SINGLE: single.add, DOUBLE: double.add},
@@ -55,15 +47,12 @@ _WHOLE = {INTEGER, SPILLING}
 
 
 @v_args(inline=True)
-class Expressions(BottomUp):
-    """One method for each of the grammar's rules, given its children already compiled."""
-
+class Expressions(ExpressionCompiler[Type]):
     def __init__(
         self, out: Emitter, slots: Slots, implied_marks: str, parameters: Mapping[str, str]
     ) -> None:
         """Within a DEF FN, `parameters` gives the code for the names that are its own."""
-        super().__init__(visit_tokens=False)
-        self.out = out
+        super().__init__(out)
         self._slots = slots
         self._implied_marks = implied_marks
         self._parameters = parameters
@@ -89,21 +78,8 @@ class Expressions(BottomUp):
             return self.out.call(double.narrow, value.code, MACHINE)
         return f"{value.code}.0" if value.code.isdigit() else f"float({value.code})"
 
-    def call(self, keyword: Keyword[Type], operands: Sequence[Value | None]) -> str:
-        if len(operands) > len(keyword.takes):
-            raise BasicError(Code.SYNTAX_ERROR)
-        arguments = [MACHINE] * keyword.needs_machine
-        for position, wanted in enumerate(keyword.takes):
-            if position < len(operands) and (operand := operands[position]):
-                arguments.append(self.convert(operand, wanted))
-            elif position in keyword.defaults:
-                arguments.append(self.out.constant(keyword.defaults[position]))
-            else:
-                raise BasicError(Code.SYNTAX_ERROR)
-        return self.out.call(keyword.behaviour, *arguments)
-
-    def _result(self, code: str, type_: Type) -> Value:
-        return Value(self.out.temporary(code), type_)
+    def wrong_arguments(self) -> Exception:
+        return BasicError(Code.SYNTAX_ERROR)
 
     def literal(self, token: Token) -> Value:
         value = token.value
@@ -143,7 +119,7 @@ class Expressions(BottomUp):
     def user_function(self, name: Token, *operands: Value) -> Value:
         full = self.full_name(name)
         arguments = ", ".join([self.out.constant(full), *(operand.code for operand in operands)])
-        return self._result(f"{MACHINE}.functions.call({arguments})", type_of(full))
+        return self.result(f"{MACHINE}.functions.call({arguments})", type_of(full))
 
     def negate(self, operand: Value) -> Value:
         code = self.convert(operand, NUMBER)
@@ -152,20 +128,20 @@ class Expressions(BottomUp):
         if operand.type in _WHOLE:
             return Value(self.out.call(integer.spilled, f"-{code}"), SPILLING)
         # For a float, plain minus could make a negative zero.
-        return self._result(f"-{code}" if operand.type is DOUBLE else f"0.0 - {code}", operand.type)
+        return self.result(f"-{code}" if operand.type is DOUBLE else f"0.0 - {code}", operand.type)
 
     def invert(self, operand: Value) -> Value:
-        return self._result(f"~{self.convert(operand, INTEGER)}", INTEGER)
+        return self.result(f"~{self.convert(operand, INTEGER)}", INTEGER)
 
     def logic(self, left: Value, word: Token, right: Value) -> Value:
         a, b = self.convert(left, INTEGER), self.convert(right, INTEGER)
-        return self._result(_LOGIC[word].format(a, b), INTEGER)
+        return self.result(_LOGIC[word].format(a, b), INTEGER)
 
     def compare(self, left: Value, relation: Token, right: Value) -> Value:
         common = next((t for t in (STRING, DOUBLE) if t in (left.type, right.type)), NUMBER)
         a, b = self.convert(left, common), self.convert(right, common)
         operator = _RELATIONS["".join(sorted(relation.value))]
-        return self._result(f"-1 if {a} {operator} {b} else 0", INTEGER)
+        return self.result(f"-1 if {a} {operator} {b} else 0", INTEGER)
 
     def arithmetic(self, left: Value, symbol: Token, right: Value) -> Value:
         types = {left.type, right.type}
@@ -175,7 +151,7 @@ class Expressions(BottomUp):
         a, b = self.convert(left, common), self.convert(right, common)
         in_floats = self.out.invocation(_ARITHMETIC[symbol][common], a, b, MACHINE)
         if not (types <= _WHOLE and symbol in _INTEGER_ARITHMETIC):
-            return self._result(in_floats, common)
+            return self.result(in_floats, common)
         result = self.out.temporary(_INTEGER_ARITHMETIC[symbol].format(left.code, right.code))
         spills = f"not {integer.LOWEST} <= {result} <= {integer.HIGHEST}"
         with self.out.when(f"type({result}) is float or {spills}" if SPILLING in types else spills):

@@ -1,5 +1,6 @@
 """What the PC makes of a listing's text."""
 
+import re
 from collections.abc import Mapping
 
 from retrobasic.engine.ending import MachineError, NotEmulated
@@ -13,6 +14,7 @@ from retrobasic.gwbasic.tokens import HIGHEST_LINE, LONGEST_LINE, tokenise
 
 # These parse here as variables, but would be odd names for them.
 _TS1000_WORDS = {"AT", "TAB", "CODE", "LN", "ASN", "ACS"}
+_TS1000_ESCAPES = re.compile(r"%[A-Z]%[A-Z]|\\[:.']{2}")
 
 
 def stored(lines: Mapping[int, str]) -> bytes:
@@ -40,6 +42,8 @@ def _tokenised(number: int, text: str) -> bytes:
 
 def looks_native(text: str) -> bool:
     """Whether a line reads as GW-BASIC."""
+    if _TS1000_ESCAPES.search(text):
+        return False
     try:
         lexemes = list(scan(_tokenised(0, text)))
     except RetrobasicError:
@@ -48,3 +52,7 @@ def looks_native(text: str) -> bool:
         return False
     faults = (parse(statement.lexemes).fault for statement in cut(0, lexemes))
     return all(fault is None or isinstance(fault, NotEmulated) for fault in faults)
+
+
+def unpacked(data: bytes) -> bytes | None:
+    return None

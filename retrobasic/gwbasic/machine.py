@@ -1,6 +1,6 @@
 """The PC running GW-BASIC: its devices, its state and its messages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -9,7 +9,7 @@ from retrobasic.devices.pc_screen import PcScreen
 from retrobasic.devices.peripherals import Peripherals
 from retrobasic.engine.ending import Ending, Halt, MachineError, NotEmulated, Outcome
 from retrobasic.engine.loop import Step
-from retrobasic.engine.machine import Machine
+from retrobasic.engine.machine import Machine, Reason
 from retrobasic.gwbasic import keywords as keywords  # importing them defines them
 from retrobasic.gwbasic.arrays import Array
 from retrobasic.gwbasic.compiler import Compilation
@@ -27,6 +27,8 @@ from retrobasic.gwbasic.trapping import ErrorTrap
 from retrobasic.gwbasic.user_functions import UserFunctions
 from retrobasic.gwbasic.variables import Variables
 
+_STATEMENT_SECONDS = 0.001
+
 
 @lru_cache(8)
 def _compilation(program: bytes) -> Compilation:
@@ -35,7 +37,6 @@ def _compilation(program: bytes) -> Compilation:
 
 class GwBasic(Machine):
     screen: PcScreen
-    statement_seconds = 0.001  # about what the original IBM PC took over an empty FOR loop's NEXT
 
     def __init__(self, devices: Peripherals, seed: int | None, max_steps: int | None) -> None:
         super().__init__(devices, seed, max_steps)
@@ -45,6 +46,7 @@ class GwBasic(Machine):
         self.keys = Keys(devices.keyboard, attended=devices.host.live)
         self.generator = Generator(seed)
         self.stack = Stack()
+        devices.clock.running_time = lambda: self.loop.steps * _STATEMENT_SECONDS
         self.console.show_key_row(self.keys.labels())
         self.load(assemble({}))
 
@@ -69,6 +71,10 @@ class GwBasic(Machine):
         if goto is not None and goto not in self.program.line_starts:
             raise BasicError(Code.UNDEFINED_LINE_NUMBER, line=DIRECT)
         self.loop.run(0 if goto is None else self.program.index_of(goto), self.variables.values)
+
+    def prompt(self) -> Callable[[], None]:
+        while True:
+            self.keys.wait()
 
     def link(self, index: int) -> Step:
         if index == len(self.program.statements):
@@ -109,11 +115,13 @@ class GwBasic(Machine):
         trap.failed = index
         return trap.handler
 
-    def conclude(self, reason: Halt | Break | MachineError) -> Outcome:
+    def conclude(self, reason: Reason) -> Outcome:
         line = self.line_at(self.loop.index)
         if isinstance(reason, BasicError):
             ending, message = Ending.ERROR, reason.message
             line = line if reason.line is None else reason.line
+        elif isinstance(reason, NotEmulated):
+            ending, message = Ending.ERROR, ""
         else:
             ending = Ending.BREAK if isinstance(reason, Break) else Ending.FINISHED
             message = "Break" if isinstance(reason, Break | Stopped) else ""

@@ -13,7 +13,7 @@ def numbered_lines(text: str) -> dict[int, str]:
     """As if typed: a later line replaces an earlier one, and a bare number deletes it."""
     text = text.partition(_END_OF_FILE)[0]
     if "\0" in text:
-        raise RetrobasicError("it is not a text listing")
+        raise RetrobasicError("it is not a listing, a GW-BASIC file or a ZX81 tape")
     lines: dict[int, str] = {}
     for row, line in enumerate(_LINE_END.split(text), 1):
         if match := _NUMBERED.match(line):

@@ -1,64 +1,98 @@
 """Typing on the bottom rows of the screen."""
 
 from retrobasic.devices import keys
-from retrobasic.devices.keyboard import Keyboard
 from retrobasic.devices.ts_characters import CODES, INVERSE
 from retrobasic.devices.ts_screen import COLUMNS, ROWS, TsScreen
-from retrobasic.ts1000.errors import BasicError, Code
+from retrobasic.ts1000.errors import Refused
 from retrobasic.ts1000.output import Expander
-from retrobasic.ts1000.tokens import NEWLINE
+from retrobasic.ts1000.tokens import (
+    QUOTES,
+    TOKENS,
+    as_text,
+    with_hidden_numbers,
+    without_hidden_numbers,
+)
+from retrobasic.ts1000.typist import Typist
 
-_L_CURSOR = bytes([CODES["L"] + INVERSE])
 _SYNTAX_MARKER = bytes([CODES["S"] + INVERSE])
-_LONGEST = COLUMNS * (ROWS - 2)
-
-
-def key_code(key: keys.Key) -> int | None:
-    """The character that a PC key gives, if the machine has it."""
-    return NEWLINE if key == keys.ENTER else CODES.get(key.upper())
+_MOST_CELLS = COLUMNS * (ROWS - 2)
 
 
 class Editor:
     """One line being typed. It grows upward, with a blank row above it."""
 
-    def __init__(self, screen: TsScreen, keyboard: Keyboard, text: bytes, cursor: int) -> None:
-        self.text = bytearray(text)
+    def __init__(
+        self,
+        screen: TsScreen,
+        typist: Typist,
+        text: bytes = b"",
+        cursor: int = 0,
+        *,
+        statement: bool = False,
+    ) -> None:
+        self.text = text
         self._cursor = cursor
+        self._statement = statement
         self._screen = screen
-        self._keyboard = keyboard
+        self._typist = typist
         self._top = ROWS - 2
+        self._fault: int | None = None
 
-    def take_line(self, *, refused: bool = False) -> bytes:
-        """Edit until ENTER. A line that was refused carries the syntax marker until a key."""
-        self._show(_SYNTAX_MARKER if refused else b"")
-        while (key := self._keyboard.wait()) != keys.ENTER:
-            self._edit(key)
-            self._show()
-        return bytes(self.text)
+    def take_line(self) -> bytes:
+        self.show()
+        while (key := self._typist.keyboard.wait()) != keys.ENTER:
+            self.edit(key)
+        self._typist.end_line()
+        return self.text
+
+    def refuse(self, text: bytes, refusal: Refused, skipped: int = 0) -> None:
+        """Keep the text for more typing, with the syntax marker at the fault until the next key.
+
+        The refusal is of what follows the first `skipped` characters.
+        """
+        if text != self.text:
+            self.text, self._cursor = text, len(text)
+        self._fault = len(text)
+        if refusal.offset is not None:
+            sound = with_hidden_numbers(text[skipped:])[: refusal.offset]
+            self._fault = skipped + len(without_hidden_numbers(sound))
 
     def close(self) -> None:
         self._screen.clear(self._top)
 
-    def _edit(self, key: keys.Key) -> None:
-        cursor = self._cursor
-        if key == keys.LEFT:
-            self._cursor = max(cursor - 1, 0)
-        elif key == keys.RIGHT:
-            self._cursor = min(cursor + 1, len(self.text))
+    def edit(self, key: keys.Key) -> None:
+        text, cursor = self.text, self._cursor
+        moves = {keys.LEFT: cursor - 1, keys.RIGHT: cursor + 1, keys.HOME: 0, keys.END: len(text)}
+        code = self._typist.character(key, self._keyword_due())
+        if key in moves:
+            self._cursor = min(max(moves[key], 0), len(text))
         elif key == keys.BACKSPACE and cursor:
-            self._cursor -= 1
-            del self.text[self._cursor]
+            self.text, self._cursor = text[: cursor - 1] + text[cursor:], cursor - 1
         elif key == keys.DELETE:
-            del self.text[cursor : cursor + 1]
-        elif (code := key_code(key)) is not None:
-            self.text.insert(cursor, code)
-            self._cursor += 1
+            self.text = text[:cursor] + text[cursor + 1 :]
+        elif key == keys.ESCAPE:
+            self.text, self._cursor = b"", 0
+        elif code is not None and len(self._cells()) < _MOST_CELLS:
+            self.text, self._cursor = text[:cursor] + bytes([code]) + text[cursor:], cursor + 1
+        self._fault = None
+        self.show()
 
-    def _show(self, marker: bytes = b"") -> None:
-        before, after = bytes(self.text[: self._cursor]), bytes(self.text[self._cursor :])
-        cells = Expander().expand(before + _L_CURSOR + after + marker)
-        if len(cells) > _LONGEST:
-            raise BasicError(Code.SCREEN_FULL)
+    def _keyword_due(self) -> bool:
+        before = self.text[: self._cursor]
+        after_then = before.endswith(bytes([TOKENS["THEN"]]))
+        return self._statement and (after_then or not as_text(before).strip(" 0123456789"))
+
+    def _cells(self) -> bytes:
+        marks = [(self._cursor, bytes([self._typist.cursor(self._keyword_due())]))]
+        if self._fault is not None:
+            marks.append((self._fault, _SYNTAX_MARKER))
+        text = self.text
+        for position, mark in sorted(marks, reverse=True):
+            text = text[:position] + mark + text[position:]
+        return Expander().expand(text.replace(*QUOTES))
+
+    def show(self) -> None:
+        cells = self._cells()[-_MOST_CELLS:]
         rows = [cells[start : start + COLUMNS] for start in range(0, len(cells), COLUMNS)]
         self._top = min(self._top, ROWS - 1 - len(rows))
         self._screen.clear(self._top)

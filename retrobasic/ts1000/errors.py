@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from retrobasic.engine.ending import MachineError
+from retrobasic.engine.ending import Halt, MachineError
 
 
 class Code(Enum):
@@ -25,6 +25,10 @@ class Code(Enum):
     EMPTY_NAME = 15
 
 
+class Wiped(Halt):
+    """NEW, which leaves no report."""
+
+
 class BasicError(MachineError):
     def __init__(self, code: Code) -> None:
         super().__init__(code)
@@ -34,6 +38,8 @@ class BasicError(MachineError):
 class Refused(BasicError):
     """Text that the editor would not take. Met in a running program, it is report C."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, offset: int | None = None) -> None:
         super().__init__(Code.NONSENSE)
         self.reason = reason
+        self.offset = offset
+        """Where in the stored line the fault is, if that is known and is not the end."""

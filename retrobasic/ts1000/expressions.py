@@ -1,23 +1,19 @@
 """Compiling expressions. Types are checked here, as the editor checks them at line entry."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from lark import Token, v_args
 
-from retrobasic.engine.emitter import MACHINE, VARIABLES, Emitter
-from retrobasic.engine.grammar import BottomUp
-from retrobasic.engine.keywords import Keyword
+from retrobasic.engine.compiler import ExpressionCompiler, Typed
+from retrobasic.engine.emitter import MACHINE, VARIABLES
 from retrobasic.ts1000 import slices
 from retrobasic.ts1000.errors import Refused
 from retrobasic.ts1000.numbers import arithmetic, functions
 from retrobasic.ts1000.vocabulary import BYTE, COORDINATE, NUMBER, STRING, VOCABULARY, WORD, Type
 
-
-class Value(NamedTuple):
-    code: str
-    type: Type
+Value = Typed[Type]
 
 
 class Place(NamedTuple):
@@ -46,13 +42,7 @@ _COMPARISONS: dict[str, dict[Type, Callable[[Any, Any], bool]]] = {
 
 
 @v_args(inline=True)
-class Expressions(BottomUp):
-    """One method for each of the grammar's rules, given its children already compiled."""
-
-    def __init__(self, out: Emitter) -> None:
-        super().__init__(visit_tokens=False)
-        self.out = out
-
+class Expressions(ExpressionCompiler[Type]):
     def convert(self, value: Value, wanted: Type) -> str:
         if (value.type is STRING) != (wanted is STRING):
             given, needed = ("string", "number") if value.type is STRING else ("number", "string")
@@ -65,14 +55,8 @@ class Expressions(BottomUp):
             return self.out.call(arithmetic.whole_number, f"abs({value.code})", "255")
         return value.code
 
-    def call(self, keyword: Keyword[Type], operands: Sequence[Value]) -> str:
-        if not len(keyword.takes) - len(keyword.defaults) <= len(operands) <= len(keyword.takes):
-            raise Refused("the number of arguments is wrong")
-        arguments = map(self.convert, operands, keyword.takes)
-        return self.out.call(keyword.behaviour, *[MACHINE] * keyword.needs_machine, *arguments)
-
-    def _result(self, code: str, type_: Type) -> Value:
-        return Value(self.out.temporary(code), type_)
+    def wrong_arguments(self) -> Exception:
+        return Refused("the number of arguments is wrong")
 
     def answer(self, value: Value) -> Value:
         return value
@@ -92,28 +76,28 @@ class Expressions(BottomUp):
         return Value(self.out.call(arithmetic.negate, self.convert(operand, NUMBER)), NUMBER)
 
     def invert(self, operand: Value) -> Value:
-        return self._result(f"0.0 if {self.convert(operand, NUMBER)} else 1.0", NUMBER)
+        return self.result(f"0.0 if {self.convert(operand, NUMBER)} else 1.0", NUMBER)
 
     def binary(self, left: Value, symbol: Token, right: Value) -> Value:
         if symbol == "AND":
             nothing = self.out.constant(b"" if left.type is STRING else 0.0)
             test = self.convert(right, NUMBER)
-            return self._result(f"{left.code} if {test} else {nothing}", left.type)
+            return self.result(f"{left.code} if {test} else {nothing}", left.type)
         if symbol in _COMPARISONS:
             compare = _COMPARISONS[symbol][left.type]
             holds = self.out.invocation(compare, left.code, self.convert(right, left.type))
-            return self._result(f"1.0 if {holds} else 0.0", NUMBER)
+            return self.result(f"1.0 if {holds} else 0.0", NUMBER)
         if symbol == "+" and left.type is STRING:
-            joined = self._result(f"{left.code} + {self.convert(right, STRING)}", STRING)
+            joined = self.result(f"{left.code} + {self.convert(right, STRING)}", STRING)
             self.out.line(f"{MACHINE}.memory.make_room(len({joined.code}))")
             return joined
         a, b = self.convert(left, NUMBER), self.convert(right, NUMBER)
         if symbol == "OR":
-            return self._result(f"1.0 if {b} else {a}", NUMBER)
+            return self.result(f"1.0 if {b} else {a}", NUMBER)
         return Value(self.out.call(_ARITHMETIC[symbol], a, b), NUMBER)
 
     def variable(self, place: Place) -> Value:
-        return self._result(place.read, place.type)
+        return self.result(place.read, place.type)
 
     def number_place(self, name: Token) -> Place:
         key = self.out.constant(name.value)
@@ -140,7 +124,7 @@ class Expressions(BottomUp):
         )
 
     def subscripts(self, *parts: Value | str) -> str:
-        codes = [self.convert(part, WORD) if isinstance(part, Value) else part for part in parts]
+        codes = [part if isinstance(part, str) else self.convert(part, WORD) for part in parts]
         return f"({''.join(f'{code}, ' for code in codes)})"
 
     def slice(self, *ends: Value | None) -> str:

@@ -4,17 +4,20 @@ from collections.abc import Mapping
 
 from retrobasic.errors import RetrobasicError
 from retrobasic.ts1000 import keywords as keywords  # importing them defines them
+from retrobasic.ts1000 import system_variables as system
 from retrobasic.ts1000.compiler import compile_line
 from retrobasic.ts1000.errors import Refused
-from retrobasic.ts1000.memory import PROGRAM_START, RAM_TOP
-from retrobasic.ts1000.program import HIGHEST_LINE, assemble
-from retrobasic.ts1000.tokens import tokenise
+from retrobasic.ts1000.memory import LARGEST_RAM
+from retrobasic.ts1000.program import HIGHEST_LINE, LINE_OVERHEAD, assemble
+from retrobasic.ts1000.spelling import read_characters
+from retrobasic.ts1000.tape import Tape, find_image, read_tape
+from retrobasic.ts1000.tokens import tokenise, with_hidden_numbers
 
-_LARGEST = RAM_TOP - PROGRAM_START
+_LARGEST = system.RAM_START + LARGEST_RAM - system.PROGRAM
 
 
 def stored(lines: Mapping[int, str]) -> bytes:
-    """The program that typing these lines would leave. The editor refuses a faulty line."""
+    """A tape of what typing these lines would leave. The editor refuses a faulty line."""
     tokenised = {}
     size = 0
     for number, text in lines.items():
@@ -24,16 +27,24 @@ def stored(lines: Mapping[int, str]) -> bytes:
             tokenised[number] = _accepted(text)
         except Refused as refusal:
             raise RetrobasicError(f"the TS1000 refuses line {number}: {refusal.reason}") from None
-        size += len(assemble({number: tokenised[number]}))
+        size += len(tokenised[number]) + LINE_OVERHEAD
         if size > _LARGEST:
             raise RetrobasicError(f"the program passes the TS1000's 16K at line {number}")
-    return assemble(tokenised)
+    return Tape.of_program(assemble(tokenised)).image()
+
+
+def unpacked(data: bytes) -> bytes | None:
+    image = find_image(data)
+    if image is not None:
+        read_tape(image)  # so that a damaged one is refused now
+    return image
 
 
 def _accepted(text: str) -> bytes:
-    codes = tokenise(text) if len(text) <= 3 * _LARGEST else None  # three may spell one code
-    if codes is None or len(codes) > _LARGEST:
+    characters = read_characters(text)
+    if len(characters) > _LARGEST:
         raise Refused("it is longer than the whole memory")
+    codes = with_hidden_numbers(tokenise(characters))
     compile_line(0, 0, codes)
     return codes
 

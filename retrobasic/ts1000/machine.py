@@ -1,28 +1,31 @@
 """The Timex/Sinclair 1000: its devices, its state and its reports."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any
 
 from retrobasic.devices.host import Break
 from retrobasic.devices.peripherals import Peripherals
-from retrobasic.devices.ts_characters import encoded, spelled_in_full
+from retrobasic.devices.ts_characters import encoded
 from retrobasic.devices.ts_screen import ROWS, TsScreen
-from retrobasic.engine.ending import Ending, Halt, MachineError, Outcome
+from retrobasic.engine.ending import Ending, Halt, NotEmulated, Outcome
 from retrobasic.engine.loop import Step
-from retrobasic.engine.machine import Machine
+from retrobasic.engine.machine import KeyboardHelp, Machine, Reason
+from retrobasic.errors import RetrobasicError
+from retrobasic.ts1000 import keyboard_layout, typist
 from retrobasic.ts1000 import keywords as keywords  # importing them defines them
-from retrobasic.ts1000 import timing
+from retrobasic.ts1000 import system_variables as system
 from retrobasic.ts1000.compiler import compile_line
-from retrobasic.ts1000.errors import BasicError, Code
+from retrobasic.ts1000.errors import BasicError, Code, Wiped
 from retrobasic.ts1000.generator import Generator
 from retrobasic.ts1000.memory import Memory
 from retrobasic.ts1000.output import Console, LinePrinter, Output
-from retrobasic.ts1000.program import Program
-from retrobasic.ts1000.variables import Array, Variables
+from retrobasic.ts1000.program import DIRECT, Program
+from retrobasic.ts1000.prompt import Prompt
+from retrobasic.ts1000.tape import Tape, read_tape
+from retrobasic.ts1000.timing import Timer
+from retrobasic.ts1000.variables import Variables
 
-FRAMES_PER_SECOND = 60
-_FRAMES_TOP_BIT = 0x8000
 _ENDINGS = {
     Code.FINISHED: Ending.FINISHED,
     Code.STOPPED: Ending.FINISHED,
@@ -37,87 +40,120 @@ class Ts1000(Machine):
 
     def __init__(self, devices: Peripherals, seed: int | None, max_steps: int | None) -> None:
         super().__init__(devices, seed, max_steps)
-        self.screen = TsScreen(devices.rom)
-        self.console = Console(self.screen, devices.transcript)
+        self.screen = TsScreen(devices.model.rom)
+        self.memory = Memory(self)
+        self.console = Console(self.screen, devices.transcript, self.memory.make_room)
         self.printer = LinePrinter(devices.printer)
         self.output: Output = self.console
         """Where PRINT's items go: the printer during an LPRINT."""
-        self.generator = Generator(seed or 0)
-        self.memory = Memory(self)
+        self.typist = typist.Typist(devices.keyboard)
+        self.timer = Timer(
+            devices.clock, self.screen, devices.model.hertz, attended=devices.host.live
+        )
+        self.generator = Generator()
         self.variables = Variables(self.memory.make_room)
-        self.program = Program()
         self.return_lines: list[int] = []
-        self.line = 0
-        self.slowdown = timing.SLOWDOWN
-        # Unseeded, FRAMES stands for however long the machine has been on.
-        self._first_frame = seed if seed is not None else self._frames_today()
+        self._seed = seed
+        self._autostart: int | None = None
+        self._report_showing = False
+        self.reset()
+        self._apply_seed()
 
-    def _frames_today(self) -> int:
-        now = self.devices.clock.now()
-        since_midnight = now - now.replace(hour=0, minute=0, second=0, microsecond=0)
-        return int(since_midnight.total_seconds() * FRAMES_PER_SECOND)
+    def reset(self) -> None:
+        self.memory.reset(self.memory.system.word(system.RAMTOP))
+        self.set_program(b"")
+        self.variables.clear()
+        self.return_lines.clear()
+        self.line = DIRECT
+        self.generator.state = 0
+        self.timer.set_fast(False)
+        self.console.lower_rows = 2
+        self.console.clear()
 
-    @property
-    def frames(self) -> int:
-        """The system variable FRAMES, which counts down with its top bit set."""
-        shown = int(self.devices.clock.elapsed * FRAMES_PER_SECOND)
-        return (self._first_frame - shown) % _FRAMES_TOP_BIT | _FRAMES_TOP_BIT
+    def _apply_seed(self) -> None:
+        if self._seed is not None:
+            self.generator.state = self._seed
+            self.timer.start_frames(self._seed)
 
-    def work(self, fast_seconds: float) -> None:
-        """Count time that the real machine would take."""
-        self.devices.clock.elapsed += fast_seconds * self.slowdown
-
-    def load(self, program: bytes) -> None:
-        self.program = _program(program)
+    def set_program(self, data: bytes) -> None:
+        self.program = _program(data)
         self.loop.resize(len(self.program.lines) + 1)
 
+    def insert(self, tape: Tape) -> int | None:
+        """Load a tape, and give the index of the line at which it starts itself, if it does."""
+        size = len(tape.program + tape.display_file + tape.variables)
+        if (excess := system.PROGRAM + size - self.memory.stack_top) > 0:
+            raise RetrobasicError(f"the program needs {excess} bytes more RAM than the machine has")
+        return self.memory.from_tape(tape)
+
+    def load(self, program: bytes) -> None:
+        frames = self.timer.frames
+        self._autostart = self.insert(read_tape(program))
+        self.timer.frames = frames  # or a bare RAND would give every unseeded run the same dice
+        self._apply_seed()
+
     def start(self, goto: int | None) -> None:
-        self.loop.run(self.program.index_from(goto or 0), self.variables)
+        index = self._autostart
+        if index is None or goto is not None:
+            self.console.clear()
+            index = self.program.index_from(goto or 0)
+            if goto is None:
+                self.variables.clear()
+        self.loop.run(index, self.variables)
+
+    def prompt(self) -> Callable[[], None]:
+        report_showing, self._report_showing = self._report_showing, False
+        with self.timer.showing_picture():
+            return partial(self._obey, Prompt(self).take_command(report_showing))
+
+    def _obey(self, command: bytes) -> None:
+        self.console.lower_rows = 2
+        self.console.clear()
+        self.loop.index = end = len(self.program.lines)
+        index = compile_line(end - 1, DIRECT, command)(self, self.variables)
+        self.loop.run(index, self.variables)
+
+    def keyboard_help(self) -> KeyboardHelp:
+        return KeyboardHelp(typist.HELP, keyboard_layout.chart())
 
     def link(self, index: int) -> Step:
-        if index == len(self.program.lines):
+        if index >= len(self.program.lines):
             raise Halt
         self.line, codes, _ = self.program.lines[index]
         return compile_line(index, self.line, codes)
 
+    def begin_line(self, line: int, fast_seconds: float) -> None:
+        """SPACE is BREAK, which the machine tests for between lines."""
+        self.line = line
+        if self.devices.keyboard.held == " ":
+            self.devices.keyboard.key_down()
+            raise Break
+        self.timer.work(fast_seconds)
+
     def line_at(self, index: int) -> int:
         lines = self.program.lines
-        return lines[index].number if index < len(lines) else self.line
+        return lines[index].number if index < len(lines) else self.line % DIRECT
 
-    def conclude(self, reason: Halt | Break | MachineError) -> Outcome:
-        if isinstance(reason, Break):
-            self.line = self.line_at(self.loop.index)
-            reason = BasicError(Code.BREAK)
-        code = reason.code if isinstance(reason, BasicError) else Code.FINISHED
-        report = f"{code.value:X}/{self.line}"
+    def conclude(self, reason: Reason) -> Outcome:
         self.printer.finish()
         self.output = self.console
+        self.screen.blanked = False
+        self._report_showing = not isinstance(reason, Wiped)
+        if isinstance(reason, Wiped | NotEmulated):
+            return Outcome(Ending.FINISHED if isinstance(reason, Wiped) else Ending.ERROR)
+        if isinstance(reason, Break):
+            self.line = self.line_at(self.loop.index) or self.line
+            reason = BasicError(Code.BREAK)
+        return self._report(reason.code if isinstance(reason, BasicError) else Code.FINISHED)
+
+    def _report(self, code: Code) -> Outcome:
+        if code is not Code.FINISHED and self.line != DIRECT:
+            self.memory.system.set_word(system.OLDPPC, self.line + (code is Code.STOPPED))
+        report = f"{code.value:X}/{self.line % DIRECT}"
         self.screen.put(ROWS - 1, 0, encoded(report))
         self.devices.transcript.fresh_line()
         self.devices.transcript.write(report)
         return Outcome(_ENDINGS.get(code, Ending.ERROR), report)
 
     def export_variables(self) -> dict[str, Any]:
-        return {name: _exported(value) for name, value in self.variables.items()}
-
-
-def _exported(value: float | bytearray | Array) -> Any:
-    if isinstance(value, bytearray):
-        return spelled_in_full(value)
-    if not isinstance(value, Array):
-        return value
-    if isinstance(value.cells, list):
-        return _nested(value.cells, value.sizes)
-    *sizes, length = value.sizes
-    starts = range(0, len(value.cells), length)
-    return _nested(
-        [spelled_in_full(value.cells[start : start + length]) for start in starts], sizes
-    )
-
-
-def _nested(cells: Sequence[Any], sizes: Sequence[int]) -> Any:
-    """An array's cells as lists within lists. The last subscript runs fastest."""
-    if not sizes:
-        return cells[0]
-    stride = len(cells) // sizes[0]
-    return [_nested(cells[n * stride : (n + 1) * stride], sizes[1:]) for n in range(sizes[0])]
+        return self.variables.exported()

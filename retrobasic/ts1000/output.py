@@ -1,18 +1,28 @@
 """PRINT's rules, on the screen and on the printer."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 from retrobasic.devices.printer import Printer
 from retrobasic.devices.transcript import Transcript
-from retrobasic.devices.ts_characters import SPELLINGS, encoded, plain, spelled
+from retrobasic.devices.ts_characters import CODES, INVERSE, SPELLINGS, encoded, plain, spelled
 from retrobasic.devices.ts_screen import COLUMNS, ROWS, TsScreen
 from retrobasic.ts1000.errors import BasicError, Code
 from retrobasic.ts1000.numbers.decimal import format_number
-from retrobasic.ts1000.tokens import KEYWORDS, QUOTE_IMAGE, TOKENS
+from retrobasic.ts1000.program import Line
+from retrobasic.ts1000.tokens import (
+    KEYWORDS,
+    NEWLINE,
+    QUOTE_IMAGE,
+    QUOTES,
+    TOKENS,
+    without_hidden_numbers,
+)
 
 _SPACE = encoded(" ")
 _SHOWN = bytes(SPELLINGS)
 _SECOND_ZONE = 16
+_CURRENT_LINE_MARK = bytes([CODES[">"] + INVERSE])
 
 
 class Expander:
@@ -70,6 +80,17 @@ class Output(Expander, ABC):
         self._next_row()
         self.spaced = True
 
+    def list_line(self, line: Line, is_current: bool) -> None:
+        self.write(
+            encoded(f"{line.number:4}"[-4:]) + (_CURRENT_LINE_MARK if is_current else _SPACE)
+        )
+        self.spaced = True
+        # A newline within a REM ends the listing of that line.
+        self.write(
+            without_hidden_numbers(line.codes).partition(bytes([NEWLINE]))[0].replace(*QUOTES)
+        )
+        self.newline()
+
     @abstractmethod
     def _put(self, cells: bytes) -> None: ...
 
@@ -86,17 +107,21 @@ class Output(Expander, ABC):
 class Console(Output):
     """The upper part of the screen, where PRINT writes. Nothing scrolls by itself."""
 
-    def __init__(self, screen: TsScreen, transcript: Transcript) -> None:
+    def __init__(
+        self, screen: TsScreen, transcript: Transcript, make_room: Callable[[int], None]
+    ) -> None:
         super().__init__()
         self.screen = screen
         self.row = 0
         self.lower_rows = 2
         """How many rows at the bottom are closed to PRINT: the system variable DF_SZ."""
         self._transcript = transcript
+        self._make_room = make_room
 
     def clear(self) -> None:
         self.screen.clear()
         self.row = self.column = 0
+        self.spaced = True
         self._transcript.fresh_line()
 
     def scroll(self) -> None:
@@ -112,7 +137,7 @@ class Console(Output):
             self._check_room(self.row)
             room = COLUMNS - self.column
             fitting, cells = cells[:room], cells[room:]
-            self.screen.put(self.row, self.column, fitting)
+            self._store(fitting)
             self.column += len(fitting)
             self._transcript.write(plain(fitting))
 
@@ -128,7 +153,21 @@ class Console(Output):
         self._check_room(row)
         self._transcript.jump(row - self.row, column - self.column)
         self.row, self.column = row, column
-        self.screen.put(row, column, b"")
+        self._store(b"")
+
+    def _store(self, cells: bytes) -> None:
+        if (growth := self.column + len(cells) - len(self.screen.rows[self.row])) > 0:
+            self._make_room(growth)
+        self.screen.put(self.row, self.column, cells)
+
+    def plot(self, row: int, column: int, change: Callable[[int], int]) -> None:
+        """Change one cell. The print position is left just after it, as if it had been printed."""
+        self._check_room(row)
+        self.row, self.column = row, column
+        (old,) = self.screen.rows[row][column : column + 1] or _SPACE
+        self._store(bytes([change(old)]))
+        self.column += 1
+        self.spaced = False
 
     def _check_room(self, row: int) -> None:
         if row >= ROWS - self.lower_rows:

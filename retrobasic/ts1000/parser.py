@@ -22,15 +22,17 @@ _NAME = re.compile(r"[A-Z] *\$|[A-Z][A-Z0-9 ]*")
 
 def parse(codes: bytes, start: str) -> Node:
     """Parse a `statement`, or an `answer` to INPUT or VAL."""
-    found = list(symbols(codes))
+    located = dict(_located_symbols(codes))
+    found = list(located.values())
     try:
         return _GRAMMAR.parse(found, start)
     except ParseError as error:
         if error.position == len(found):
             raise Refused("the statement is incomplete") from None
         if error.position == 0:
-            raise Refused("a statement must start with a keyword, such as LET") from None
-        raise Refused(f"{_described(found[error.position])} is out of place") from None
+            raise Refused("a statement must start with a keyword, such as LET", 0) from None
+        reason = f"{_described(found[error.position])} is out of place"
+        raise Refused(reason, list(located)[error.position]) from None
 
 
 def _described(symbol: Symbol) -> str:
@@ -39,28 +41,32 @@ def _described(symbol: Symbol) -> str:
     return repr(symbol.value or symbol.kind)
 
 
-def symbols(codes: bytes) -> Iterator[Symbol]:
+def symbols(codes: bytes) -> list[Symbol]:
+    return [symbol for _, symbol in _located_symbols(codes)]
+
+
+def _located_symbols(codes: bytes) -> Iterator[tuple[int, Symbol]]:
     text = as_text(codes)
     position = 0
     while position < len(codes):
         code, character = codes[position], text[position]
         if code == QUOTE:
             end = _find(codes, QUOTE, position + 1, "a string has no closing quote")
-            yield Symbol("STRING", codes[position + 1 : end])
+            yield position, Symbol("STRING", codes[position + 1 : end])
             position = end + 1
         elif character in "0123456789.":
             value = _find(codes, NUMBER_MARK, position, "a number has lost its value") + 1
-            position = value + binary.SIZE
-            yield Symbol("NUMBER", binary.unpack(codes[value:position].ljust(binary.SIZE)))
+            start, position = position, value + binary.SIZE
+            yield start, Symbol("NUMBER", binary.unpack(codes[value:position].ljust(binary.SIZE)))
         elif match := _NAME.match(text, position):
-            yield _name(match[0].replace(" ", ""))
+            yield position, _name(match[0].replace(" ", ""))
             position = match.end()
         elif code == TOKENS["REM"]:
-            yield Symbol("REM")
+            yield position, Symbol("REM")
             return
         else:
             if character != " ":
-                yield _keyword(code) if code in KEYWORDS else Symbol(character)
+                yield position, _keyword(code) if code in KEYWORDS else Symbol(character)
             position += 1
 
 

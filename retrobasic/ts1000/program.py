@@ -6,7 +6,10 @@ from typing import NamedTuple
 from retrobasic.ts1000.tokens import NEWLINE
 
 HIGHEST_LINE = 9999
+DIRECT = 0xFFFE
+"""The line number of a command typed at the prompt."""
 _HEAD = 4
+LINE_OVERHEAD = _HEAD + 1
 
 
 class Line(NamedTuple):
@@ -34,6 +37,14 @@ class Program:
         self.data = data
         self.lines = list(_lines(data))
         self._indexes: dict[int, int] = {}
+
+    def with_line(self, number: int, codes: bytes) -> bytes:
+        """The program's bytes with a line put in, replaced or, if there are no codes, taken out."""
+        index = self.index_from(number)
+        offsets = [line.offset for line in self.lines] + [len(self.data)]
+        replaced = index < len(self.lines) and self.lines[index].number == number
+        line = assemble({number: codes}) if codes else b""
+        return self.data[: offsets[index]] + line + self.data[offsets[index + replaced] :]
 
     def index_from(self, number: int) -> int:
         """The first line at or after a number; past the last line if there is none."""

@@ -1,9 +1,8 @@
 """The machine's own codes for keywords, and a line's text turned into them."""
 
 import re
-from collections.abc import Iterator
 
-from retrobasic.devices.ts_characters import CODES, SPELLINGS
+from retrobasic.devices.ts_characters import CODES
 from retrobasic.ts1000.errors import BasicError, Refused
 from retrobasic.ts1000.numbers.binary import pack
 from retrobasic.ts1000.numbers.decimal import parse_number
@@ -13,6 +12,8 @@ NEWLINE = 118
 NUMBER_MARK = 126
 """In a stored line, this follows a literal's digits, and five hidden bytes follow it."""
 QUOTE_IMAGE = 192
+QUOTES = (bytes([QUOTE_IMAGE]), bytes([QUOTE, QUOTE]))
+"""The quote image, and how it is listed."""
 
 _RUNS = {
     64: "RND INKEY$ PI",
@@ -28,61 +29,45 @@ KEYWORDS = {
 TOKENS = {word: code for code, word in KEYWORDS.items()}
 FIRST_STATEMENT = TOKENS["LPRINT"]
 
+_REM = bytes([TOKENS["REM"]])
 _STATEMENTS = {word for word, code in TOKENS.items() if code >= FIRST_STATEMENT}
 _STATEMENT = re.compile(f" *({'|'.join(sorted(_STATEMENTS))})")
-_STRING = re.compile(r'"(?:\\..|%.|""|[^"])*"?')
+_STRING = re.compile(r'"(?:""|[^"])*"?')
 _WORD = re.compile(r" *([A-Z][A-Z0-9]*\$?|\*\*|<=|>=|<>) *")
-_CHARACTER = re.compile(r"\\..|%.|.", re.DOTALL)
-_STRING_CHARACTER = re.compile(r'""|\\..|%.|.', re.DOTALL)
-_SPELLED = {spelling: code for code, spelling in SPELLINGS.items()} | {'""': QUOTE_IMAGE}
-
 _AS_TEXT = {code: character for character, code in CODES.items()}
+_HIDDEN_NUMBER = re.compile(rb"\x7e.{0,5}", re.DOTALL)
 _LITERAL = re.compile(
-    r'"[^"]*"?|[A-Z][A-Z0-9 ]*|(?P<number>(?=[\d.])[\d ]*(?:\.[\d ]*)?(?:E *[-+]?[\d ]*)?)'
+    r'~|"[^"]*"?|[A-Z][A-Z0-9 ]*|(?P<number>(?=[\d.])[\d ]*(?:\.[\d ]*)?(?:E *[-+]?[\d ]*)?)'
 )
 
 
-def tokenise(text: str) -> bytes:
-    """The stored form of a statement, given as a listing spells it."""
-    codes = bytes(_codes(text.upper()))
-    code, rem, remark = codes.partition(bytes([TOKENS["REM"]]))
-    return with_hidden_numbers(code) + rem + remark
-
-
-def _codes(text: str) -> Iterator[int]:
+def tokenise(characters: bytes, *, statement: bool = True) -> bytes:
+    """A statement or expression whose keywords were spelled out, with each made one character."""
+    text = as_text(characters)
+    codes = bytearray()
     position = 0
-    statement_due = True
-    while position < len(text):
-        if statement_due and (match := _STATEMENT.match(text, position)):
-            yield TOKENS[match[1]]
-            if match[1] == "REM":
-                yield from _characters(_CHARACTER, text[match.end() :].removeprefix(" "))
-                return
-            position = len(text) - len(text[match.end() :].lstrip(" "))
-            statement_due = False
-        elif match := _STRING.match(text, position):
-            yield QUOTE
-            yield from _characters(_STRING_CHARACTER, match[0][1:])
-            position = match.end()
-        elif match := _WORD.match(text, position):
-            word = match[1]
-            if word in TOKENS and word not in _STATEMENTS:
-                yield TOKENS[word]
-                position = match.end()
-            else:
-                yield from _characters(_CHARACTER, text[position : match.end(1)])
-                position = match.end(1)
-            statement_due = word == "THEN"
-        else:
-            yield from _characters(_CHARACTER, text[position])
-            position += 1
+    while position < len(text) and not codes.endswith(_REM):
+        statement_due = codes[-1] == TOKENS["THEN"] if codes else statement
+        token, end = _next_token(text, position, statement_due)
+        piece = characters[position:end] if token is None else bytes([token])
+        if text[position] == '"':
+            piece = piece[:1] + piece[1:].replace(QUOTES[1], QUOTES[0])
+        codes += piece
+        position = end
+    return bytes(codes) + characters[position:]
 
 
-def _characters(pattern: re.Pattern[str], text: str) -> Iterator[int]:
-    for spelling in pattern.findall(text):
-        if spelling not in _SPELLED:
-            raise Refused(f"the TS1000 has no character {spelling!r}")
-        yield _SPELLED[spelling]
+def _next_token(text: str, position: int, statement_due: bool) -> tuple[int | None, int]:
+    """The keyword at a position, if there is one, and where the next thing starts."""
+    if statement_due and (match := _STATEMENT.match(text, position)):
+        rest = text[match.end() :]
+        kept = rest.removeprefix(" ") if match[1] == "REM" else rest.lstrip(" ")
+        return TOKENS[match[1]], len(text) - len(kept)
+    if match := _WORD.match(text, position):
+        is_keyword = match[1] in TOKENS and match[1] not in _STATEMENTS
+        return (TOKENS[match[1]], match.end()) if is_keyword else (None, match.end(1))
+    match = _STRING.match(text, position)
+    return None, match.end() if match else position + 1
 
 
 def as_text(codes: bytes) -> str:
@@ -95,6 +80,8 @@ def with_hidden_numbers(codes: bytes) -> bytes:
     stored = bytearray()
     position = 0
     for match in _LITERAL.finditer(as_text(codes)):
+        if match[0] == "~" and codes[match.start()] == TOKENS["REM"]:
+            break
         if match["number"]:
             try:
                 value = parse_number(match["number"])
@@ -103,3 +90,7 @@ def with_hidden_numbers(codes: bytes) -> bytes:
             stored += codes[position : match.end()] + bytes([NUMBER_MARK]) + pack(value)
             position = match.end()
     return bytes(stored) + codes[position:]
+
+
+def without_hidden_numbers(codes: bytes) -> bytes:
+    return _HIDDEN_NUMBER.sub(b"", codes)

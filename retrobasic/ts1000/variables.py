@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import prod
 from typing import Any, NamedTuple
 
+from retrobasic.devices.ts_characters import spelled_in_full
 from retrobasic.ts1000.errors import BasicError, Code
 from retrobasic.ts1000.numbers.binary import SIZE
 
@@ -60,6 +61,21 @@ class Variables(dict[str, Any]):
         self.discard(name)
         self[name] = value
 
+    def restore(self, name: str, value: float | bytearray | Array, loop: Loop | None) -> None:
+        """Add a variable that is already in memory."""
+        if name not in self:
+            self[name] = value
+            self.size += _size(name, value)
+            if loop:
+                self.loops[name] = loop
+                self.size += _LOOP_SIZE
+
+    def exported(self) -> dict[str, Any]:
+        return {
+            name + "()" * (name.endswith("$") and isinstance(value, Array)): _exported(value)
+            for name, value in self.items()
+        }
+
     def discard(self, name: str) -> None:
         if name in self:
             self.size -= _size(name, self.pop(name))
@@ -95,3 +111,25 @@ def _size(name: str, value: float | bytearray | Array) -> int:
     if isinstance(value, bytearray):
         return 3 + len(value)
     return len(name) + SIZE
+
+
+def _exported(value: float | bytearray | Array) -> Any:
+    if isinstance(value, bytearray):
+        return spelled_in_full(value)
+    if not isinstance(value, Array):
+        return value
+    if isinstance(value.cells, list):
+        return _nested(value.cells, value.sizes)
+    *sizes, length = value.sizes
+    starts = range(0, len(value.cells), length)
+    return _nested(
+        [spelled_in_full(value.cells[start : start + length]) for start in starts], sizes
+    )
+
+
+def _nested(cells: Sequence[Any], sizes: Sequence[int]) -> Any:
+    """An array's cells as lists within lists. The last subscript runs fastest."""
+    if not sizes:
+        return cells[0]
+    stride = len(cells) // sizes[0]
+    return [_nested(cells[n * stride : (n + 1) * stride], sizes[1:]) for n in range(sizes[0])]

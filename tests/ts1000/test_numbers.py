@@ -1,4 +1,9 @@
+import math
+from fractions import Fraction
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from recorded import number_table
 from retrobasic.ts1000.errors import BasicError
@@ -39,3 +44,26 @@ def computed(operation, *operands):
 def test_every_recorded_result_is_exact(operation):
     wrong = [row for row in TABLE[operation] if computed(operation, *row[:-1]) != row[-1]]
     assert wrong == []
+
+
+def exact_sum(a, b):
+    """The ROM's steps, in fractions, which never round."""
+    a, b = sorted(map(Fraction, (a, b)), key=abs, reverse=True)
+    unit = Fraction(2) ** (math.frexp(a)[1] - 32)
+    total = a / unit + math.floor(b / unit + Fraction(1, 2))
+    return (total if abs(total) < 2**32 else 2 * math.floor(total / 2 + Fraction(1, 2))) * unit
+
+
+mantissas = st.integers(2**31, 2**32 - 1) | st.sampled_from([2**31, 2**31 + 1, 2**32 - 1])
+awkward = st.builds(
+    lambda sign, mantissa, exponent: math.ldexp(sign * mantissa, exponent),
+    st.sampled_from([-1, 1]),
+    mantissas,
+    st.integers(-60, 0),
+)
+
+
+@settings(max_examples=500)
+@given(awkward, awkward)
+def test_adding_in_floats_equals_adding_in_fractions(a, b):
+    assert arithmetic.add(a, b) == exact_sum(a, b)

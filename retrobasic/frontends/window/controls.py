@@ -64,6 +64,9 @@ _CTRL_KEYS = {
 } | {letter: chr(code) for code, letter in enumerate(range(pygame.K_a, pygame.K_z + 1), 1)}
 
 
+_ALT_KEYS = {ord(letter.lower()): key for key, letter in keys.ALT_LETTERS.items()}
+
+
 def meaning(event: pygame.event.Event) -> Shortcut | keys.Key | None:
     """What a KEYDOWN event means. Ordinary characters mean nothing here: they come as text."""
     held = [name for name, mask in _MODIFIERS.items() if event.mod & mask]
@@ -72,6 +75,8 @@ def meaning(event: pygame.event.Event) -> Shortcut | keys.Key | None:
     modifier = held[0] if held else ""
     if shortcut := _SHORTCUTS.get((modifier, event.key)):
         return shortcut
+    if modifier == "alt" and sys.platform != "darwin":  # there it types accented letters
+        return _ALT_KEYS.get(event.key)
     return (_CTRL_KEYS if modifier == "ctrl" else _KEYS).get(event.key)
 
 

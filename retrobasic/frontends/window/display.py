@@ -2,24 +2,28 @@
 
 import os
 import sys
+import warnings
 from functools import lru_cache
+from textwrap import wrap
 from typing import NamedTuple
 
+from retrobasic.devices.fonts import drawn_font
+from retrobasic.engine.machine import KeyboardHelp
 from retrobasic.frontends.frontend import Unavailable
-from retrobasic.frontends.pixels import Picture, draw_text
-from retrobasic.frontends.surfaces import crisply_scaled, pygame, surface_of
+from retrobasic.frontends.pixels import Picture, TsPicture, draw_text
+from retrobasic.frontends.surfaces import crisply_scaled, pygame, surface_of, video
 from retrobasic.frontends.window.quiet import quietly
 
 _SIZES = [(1280, 960), (960, 720), (640, 480)]
 _INVISIBLE_DRIVERS = ("dummy", "offscreen")
 _WHITE_ON_BLUE, _GREY_ON_BLACK = 0x1F, 0x07
 _SIGN_MARGIN = 4
+_LEAST_HELP_WIDTH = 62
 
 
 class View(NamedTuple):
     picture: Picture
-    panel: tuple[str, ...] = ()
-    """Lines for a box in the middle."""
+    panel: KeyboardHelp | None = None
     sign: str = ""
     """A few words for the bottom corner."""
 
@@ -42,23 +46,22 @@ def open_video() -> None:
 class Display:
     def __init__(self, title: str) -> None:
         desktop_height = pygame.display.get_desktop_sizes()[0][1]
-        self._size = next((size for size in _SIZES if size[1] <= 0.85 * desktop_height), _SIZES[-1])
+        size = next((size for size in _SIZES if size[1] <= 0.85 * desktop_height), _SIZES[-1])
         self._full_screen = False
         self._shown: tuple[View, tuple[int, int]] | None = None
-        self.set_title(title)
-        pygame.display.set_icon(surface_of(draw_text(["Ok"], _WHITE_ON_BLUE)))
-        pygame.display.set_mode(self._size, pygame.RESIZABLE)
-
-    def set_title(self, title: str) -> None:
         pygame.display.set_caption(title)
+        pygame.display.set_icon(surface_of(draw_text(["Ok"], _WHITE_ON_BLUE)))
+        pygame.display.set_mode(size, pygame.RESIZABLE)
+        # pygame's own ways into full screen change the video mode, or forget the window's size.
+        with warnings.catch_warnings(action="ignore"):
+            self._window = video.Window.from_display_module()
 
     def toggle_full_screen(self) -> None:
         self._full_screen = not self._full_screen
         if self._full_screen:
-            self._size = pygame.display.get_window_size()
-            pygame.display.set_mode(pygame.display.get_desktop_sizes()[0], pygame.FULLSCREEN)
+            self._window.set_fullscreen(desktop=True)
         else:
-            pygame.display.set_mode(self._size, pygame.RESIZABLE)
+            self._window.set_windowed()
         pygame.mouse.set_visible(not self._full_screen)
         self.invalidate()
 
@@ -78,10 +81,16 @@ def paint(target: pygame.Surface, view: View) -> None:
     target.fill("black")
     target.blit(_scaled(view.picture, area.size), area)
     if view.panel:
-        panel = _boxed(view.panel, area)
+        panel = _help_panel(view.panel)
+        panel = crisply_scaled(panel, panel.get_rect().fit(area.scale_by(0.94, 0.94)).size)
         target.blit(panel, panel.get_rect(center=area.center))
     if view.sign:
-        sign = surface_of(draw_text([f" {view.sign} "], _GREY_ON_BLACK))
+        sign = surface_of(
+            draw_text(
+                [f" {row} " for row in wrap(view.sign, max(area.width // 9 - 4, 10))],
+                _GREY_ON_BLACK,
+            )
+        )
         corner = area.inflate(-2 * _SIGN_MARGIN, -2 * _SIGN_MARGIN).bottomright
         target.blit(sign, sign.get_rect(bottomright=corner))
 
@@ -91,10 +100,18 @@ def _scaled(picture: Picture, size: tuple[int, int]) -> pygame.Surface:
     return crisply_scaled(surface_of(picture.draw_framed()).convert(32), size)
 
 
-def _boxed(lines: tuple[str, ...], area: pygame.Rect) -> pygame.Surface:
-    width = max(map(len, lines))
+def _help_panel(help_: KeyboardHelp) -> pygame.Surface:
+    lines, chart = help_
+    width = max(*map(len, lines), _LEAST_HELP_WIDTH)
     rule = "═" * (width + 4)
     rows = [f" ╔{rule}╗ ", *(f" ║  {line:{width}}  ║ " for line in lines), f" ╚{rule}╝ "]
     box = surface_of(draw_text(rows, _WHITE_ON_BLUE))
-    fitted = box.get_rect().fit(area.scale_by(0.85, 0.85))
-    return crisply_scaled(box, fitted.size)
+    if not chart:
+        return box
+    keys = surface_of(TsPicture(b"".join(chart), drawn_font("ts1000-8x8"), len(chart[0])).draw())
+    box = crisply_scaled(
+        box, (keys.get_width(), box.get_height() * keys.get_width() // box.get_width())
+    )
+    panel = pygame.Surface((keys.get_width(), box.get_height() + keys.get_height()), depth=32)
+    panel.blits([(box, (0, 0)), (keys, (0, box.get_height()))])
+    return panel

@@ -3,21 +3,21 @@
 import math
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from retrobasic.devices.host import FRAME_SECONDS, Break, Closed, LimitReached
-from retrobasic.engine.machine import Machine
+from retrobasic.devices.keys import Key
+from retrobasic.engine.machine import KeyboardHelp, Machine
 from retrobasic.frontends.frontend import Frontend
 from retrobasic.frontends.pixels import picture_of
 from retrobasic.frontends.surfaces import png_of, pygame
 from retrobasic.frontends.window import controls
 from retrobasic.frontends.window.controls import Shortcut
 from retrobasic.frontends.window.display import Display, View, open_video, paint
-from retrobasic.frontends.window.speaker import Speaker
+from retrobasic.frontends.window.loudspeaker import Loudspeaker
 
-_SIGN_SECONDS = 2.5
+_SIGN_SECONDS, _NOTE_SECONDS = 2.5, 8.0
 _REPEAT_DELAY_MS, _REPEAT_INTERVAL_MS = 400, 40
 
 
@@ -28,16 +28,14 @@ class Window(Frontend):
         super().__init__(speed, timeout)
         open_video()
         self._paced_speed = speed if speed < math.inf else 1.0
-        self._speaker = Speaker()
+        self._speaker = Loudspeaker()
         self._helping = False
-        self._finished = False
-        self._closed = False
+        self._down: dict[int, Key] = {}
         self._sign("F12 for help")
 
     @contextmanager
     def showing(self, machine: Machine, title: str) -> Iterator[None]:
         self.machine = machine
-        self._title = title
         self._display = Display(f"{title} (F12 for help)")
         pygame.key.set_repeat(_REPEAT_DELAY_MS, _REPEAT_INTERVAL_MS)
         try:
@@ -45,36 +43,39 @@ class Window(Frontend):
         finally:
             pygame.quit()
 
-    def linger(self) -> None:
-        self._finished = True
-        self._display.set_title(f"{self._title} (ended: close the window to leave)")
-        self._sign("The program has ended")
-        with suppress(Break, LimitReached):
-            while not self._closed:
-                self.attend(FRAME_SECONDS)
-
     def refresh(self) -> None:
         for event in pygame.event.get():
             self._handle(event)
         now = time.monotonic()
-        panel = tuple(controls.help_lines()) if self._helping else ()
+        self._speaker.feed()
+        panel = self._help() if self._helping else None
         sign = self._sign_text if now < self._sign_until else ""
         self._display.show(View(picture_of(self.machine.screen, now), panel, sign))
 
     def sound(self, hertz: float, seconds: float) -> None:
-        self._speaker.play(hertz, seconds)
+        self._speaker.add(hertz, seconds)
+
+    def hush(self) -> None:
+        self._speaker.stop()
+
+    def announce(self, note: str) -> None:
+        super().announce(note)
+        self._sign(note, _NOTE_SECONDS)
+
+    def _help(self) -> KeyboardHelp:
+        lines, chart = self.machine.keyboard_help()
+        return KeyboardHelp((*controls.help_lines(), *lines), chart)
 
     def notice_printing(self) -> None:
         self._sign("≡ printing")
 
-    def _sign(self, text: str) -> None:
-        self._sign_text, self._sign_until = text, time.monotonic() + _SIGN_SECONDS
+    def _sign(self, text: str, seconds: float = _SIGN_SECONDS) -> None:
+        self._sign_text, self._sign_until = text, time.monotonic() + seconds
 
     def _handle(self, event: pygame.event.Event) -> None:
         if event.type == pygame.QUIT:
-            self._closed = True
-            raise Closed
-        if event.type == pygame.WINDOWEXPOSED:
+            self.leaving = True
+        elif event.type == pygame.WINDOWEXPOSED:
             self._display.invalidate()
         elif event.type == pygame.TEXTINPUT:
             self._type(list(event.text))
@@ -82,21 +83,26 @@ class Window(Frontend):
             meaning = controls.meaning(event)
             if isinstance(meaning, Shortcut):
                 self._obey(meaning)
-            elif meaning:
-                self._type([meaning])
+            elif key := meaning or event.unicode:
+                self._down[event.scancode] = key
+                if meaning:
+                    self._type([meaning])
+        elif event.type == pygame.KEYUP:
+            self._down.pop(event.scancode, None)
+        self.machine.devices.keyboard.hold(next(reversed(self._down.values()), None))
 
-    def _type(self, keys: list[str]) -> None:
+    def _type(self, keys: list[Key]) -> None:
         if self._helping:  # the key only puts the help away
             self._helping = False
         else:
-            self.machine.devices.keyboard.press(keys)
+            self.machine.devices.keyboard.press(keys, by_hand=True)
 
     def _obey(self, shortcut: Shortcut) -> None:
         match shortcut:
             case Shortcut.HELP:
                 self._helping = not self._helping
             case Shortcut.BREAK:
-                self.break_requested = not self._finished
+                self.break_requested = True
             case Shortcut.PASTE:
                 self.machine.devices.keyboard.press(controls.pasted_keys())
             case Shortcut.FULL_SCREEN:

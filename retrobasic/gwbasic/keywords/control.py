@@ -12,7 +12,7 @@ from retrobasic.engine.grammar import Node
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BasicError, Code, Stopped
 from retrobasic.gwbasic.numbers import integer
-from retrobasic.gwbasic.vocabulary import ANY, BYTE, NUMBER, VOCABULARY, command, rule
+from retrobasic.gwbasic.vocabulary import ANY, BYTE, NUMBER, command, rule
 
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
@@ -20,16 +20,13 @@ if TYPE_CHECKING:
 
 @rule("command")
 def plain_command(compiler: Compiler, name: Token, arguments: Node) -> None:
-    """A command that returns a statement's index jumps there."""
     if name.value.endswith("$"):
         raise BasicError(Code.SYNTAX_ERROR)
     given = [] if arguments.children == [None] else arguments.children
     operands = [compiler.evaluate(each) if isinstance(each, Tree) else None for each in given]
     if operands and not operands[-1]:
         raise BasicError(Code.MISSING_OPERAND)
-    index = compiler.expressions.call(VOCABULARY.commands[name.value], operands)
-    with compiler.out.when(f"{index} is not None"):
-        compiler.jump(index)
+    compiler.command(name.value, operands)
 
 
 @rule("set")
@@ -37,7 +34,7 @@ def set_(compiler: Compiler, name: Token, value: Node) -> None:
     """A command whose name ends in a dollar is written as an assignment."""
     if not name.value.endswith("$"):
         raise BasicError(Code.SYNTAX_ERROR)
-    compiler.expressions.call(VOCABULARY.commands[name.value], [compiler.evaluate(value)])
+    compiler.command(name.value, [compiler.evaluate(value)])
 
 
 @rule("if")
@@ -78,9 +75,7 @@ def return_(compiler: Compiler, line: Token | None) -> None:
 
 @rule("on_goto")
 def on_goto(compiler: Compiler, choice: Node, lines: Node) -> None:
-    target = _chosen(compiler, choice, lines)
-    with compiler.out.when(f"{target} is not None"):
-        compiler.jump(target)
+    compiler.jump_if_any(_chosen(compiler, choice, lines))
 
 
 @rule("on_gosub")

@@ -78,6 +78,11 @@ def printer_width(machine: GwBasic, width: int) -> None:
     machine.printer.width = width
 
 
+def set_device_width(machine: GwBasic, name: bytes, width: int) -> None:
+    require(name.upper() == b"LPT1:")
+    printer_width(machine, width)
+
+
 @function("LPOS", ANY, gives=INTEGER)
 def lpos(machine: GwBasic, ignored: object) -> int:
     """The printer's column, from 1."""

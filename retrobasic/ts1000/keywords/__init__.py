@@ -8,6 +8,16 @@ from retrobasic.ts1000.keywords import (
     printing,
     strings,
     system,
+    tapes,
 )
 
-__all__ = ["assignment", "control", "keyboard", "mathematics", "printing", "strings", "system"]
+__all__ = [
+    "assignment",
+    "control",
+    "keyboard",
+    "mathematics",
+    "printing",
+    "strings",
+    "system",
+    "tapes",
+]

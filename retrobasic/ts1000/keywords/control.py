@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 
 from lark import Token
 
-from retrobasic.engine.ending import Halt, NotEmulated
+from retrobasic.engine.ending import Halt
 from retrobasic.engine.grammar import Node, Symbol
 from retrobasic.ts1000 import parser
+from retrobasic.ts1000 import system_variables as system
 from retrobasic.ts1000.compiler import Compiler
 from retrobasic.ts1000.errors import BasicError, Code
 from retrobasic.ts1000.numbers.arithmetic import add, greater
 from retrobasic.ts1000.tokens import TOKENS
 from retrobasic.ts1000.variables import Loop
-from retrobasic.ts1000.vocabulary import NUMBER, VOCABULARY, WORD, command, rule
+from retrobasic.ts1000.vocabulary import NUMBER, WORD, command, rule
 
 if TYPE_CHECKING:
     from retrobasic.ts1000.machine import Ts1000
@@ -24,30 +25,19 @@ _FIRST_IMPOSSIBLE_LINE = 61440
 
 @rule("command")
 def plain_command(compiler: Compiler, name: Token, *arguments: Node) -> None:
-    """A command that returns a statement's index jumps there."""
-    if name.value not in VOCABULARY.commands:
-        compiler.out.line(
-            f"raise {compiler.out.constant(NotEmulated)}({compiler.out.constant(name.value)})"
-        )
-        return
-    operands = [compiler.evaluate(argument) for argument in arguments]
-    _jump_if_any(compiler, compiler.expressions.call(VOCABULARY.commands[name.value], operands))
-
-
-def _jump_if_any(compiler: Compiler, index: str) -> None:
-    with compiler.out.when(f"{index} is not None"):
-        compiler.out.line(f"return {index}")
+    compiler.command(name.value, [compiler.evaluate(argument) for argument in arguments])
 
 
 @rule("rem")
 def rem(compiler: Compiler) -> None:
-    """A remark does nothing."""
+    """`REM text`: a remark."""
 
 
 @rule("if")
 def if_(compiler: Compiler, condition: Node, statement: Node) -> None:
+    """`IF number THEN statement`: do the statement unless the number is 0."""
     with compiler.out.when(f"not {compiler.value(condition, NUMBER)}"):
-        compiler.go_on()
+        compiler.jump(compiler.index + 1)
     compiler.following = statement
 
 
@@ -72,7 +62,7 @@ def return_(machine: Ts1000) -> int:
     """Go to the line after the latest GOSUB."""
     if not machine.return_lines:
         raise BasicError(Code.RETURN_WITHOUT_GOSUB)
-    return goto(machine, machine.return_lines.pop())
+    return machine.program.index_from(machine.return_lines.pop())
 
 
 @command("RUN", WORD)
@@ -83,6 +73,12 @@ def run(machine: Ts1000, line: int = 0) -> int:
     return index
 
 
+@command("CONT")
+def cont(machine: Ts1000) -> int:
+    """Go on from the line that the last report named, or from the next one after a STOP."""
+    return machine.program.index_from(machine.memory.system.word(system.OLDPPC))
+
+
 @command("STOP")
 def stop() -> None:
     """Stop with report 9."""
@@ -91,15 +87,15 @@ def stop() -> None:
 
 @rule("for")
 def for_(compiler: Compiler, name: Token, first: Node, limit: Node, step: Node | None) -> None:
+    """`FOR letter=first TO limit [STEP step]`: start a loop, or skip it if it is already over."""
     values = [compiler.value(part, NUMBER) if part else "1.0" for part in (first, limit, step)]
-    _jump_if_any(
-        compiler, compiler.perform(_begin_loop, compiler.out.constant(name.value), *values)
-    )
+    compiler.jump_if_any(compiler.perform(_begin_loop, compiler.out.constant(name.value), *values))
 
 
 @rule("next")
 def next_(compiler: Compiler, name: Token) -> None:
-    _jump_if_any(compiler, compiler.perform(_repeat_loop, compiler.out.constant(name.value)))
+    """`NEXT letter`: step the variable, and go round again unless it has passed the limit."""
+    compiler.jump_if_any(compiler.perform(_repeat_loop, compiler.out.constant(name.value)))
 
 
 def is_over(value: float, limit: float, step: float) -> bool:

@@ -2,58 +2,76 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from retrobasic.devices.host import FRAME_SECONDS, Break
+from retrobasic.devices.host import Break, Host
 from retrobasic.devices.keyboard import OutOfKeys
 from retrobasic.devices.keys import Key
 from retrobasic.devices.ts_characters import encoded, plain
 from retrobasic.engine.grammar import Node
 from retrobasic.ts1000.compiler import Compiler, compile_answer
-from retrobasic.ts1000.editor import Editor, key_code
-from retrobasic.ts1000.errors import BasicError, Refused
-from retrobasic.ts1000.tokens import with_hidden_numbers
+from retrobasic.ts1000.editor import Editor
+from retrobasic.ts1000.errors import BasicError, Code, Refused
+from retrobasic.ts1000.keyboard_layout import key_code
+from retrobasic.ts1000.output import Expander
+from retrobasic.ts1000.program import DIRECT
+from retrobasic.ts1000.tokens import TOKENS, tokenise, with_hidden_numbers
 from retrobasic.ts1000.vocabulary import STRING, WORD, Type, command, function, rule
 
 if TYPE_CHECKING:
     from retrobasic.ts1000.machine import Ts1000
 
 _FOR_EVER = 32768
+_STOP = bytes([TOKENS["STOP"]])
 
 
 @rule("input")
 def input_(compiler: Compiler, target: Node) -> None:
+    """`INPUT variable`: take an expression from the keyboard. STOP as the answer is report D."""
     place = compiler.place(target)
     compiler.out.line(place.write(compiler.perform(ask, compiler.out.constant(place.type))))
 
 
 def ask(machine: Ts1000, wanted: Type) -> Any:
     """Take keys until they make an expression of the wanted type, and evaluate it."""
+    if machine.line == DIRECT:
+        raise BasicError(Code.DIRECT_INPUT)
     quotes = encoded('""') if wanted is STRING else b""
-    editor = Editor(machine.screen, machine.devices.keyboard, quotes, cursor=len(quotes) // 2)
-    answer = None
-    refused = False
+    editor = Editor(machine.screen, machine.typist, quotes, cursor=len(quotes) // 2)
     try:
-        while answer is None:
-            try:
-                answer = compile_answer(
-                    with_hidden_numbers(editor.take_line(refused=refused)), wanted
-                )
-            except Refused:
-                refused = True
+        with machine.timer.showing_picture():
+            answer = _accepted_answer(editor, wanted, machine.devices.host)
     except (Break, BasicError):  # but if the keys run out, the unfinished answer stays on show
         editor.close()
         raise
     editor.close()
-    machine.devices.transcript.write(f"{plain(editor.text)}\n")
+    machine.console.lower_rows = 2
+    machine.devices.transcript.write(f"{plain(Expander().expand(editor.text))}\n")
     return answer(machine, machine.variables)
+
+
+def _accepted_answer(editor: Editor, wanted: Type, host: Host) -> Callable[[Any, Any], Any]:
+    while not (typed := editor.take_line()).startswith(_STOP):
+        try:
+            return compile_answer(with_hidden_numbers(typed), wanted)
+        except Refused as refusal:
+            # Letters are a variable's name if they can be, as on the machine, and else keywords.
+            with suppress(Refused):
+                return compile_answer(with_hidden_numbers(tokenise(typed, statement=False)), wanted)
+            editor.refuse(typed, refusal)
+            if typed and not host.live:
+                host.announce("INPUT refused an answer, which stays on the line for more typing")
+    raise BasicError(Code.BREAK)
 
 
 @function("INKEY$", gives=STRING)
 def inkey(machine: Ts1000) -> bytes:
     """The key that is down, or the empty string."""
-    key = machine.devices.keyboard.poll()
-    if key is None and not machine.devices.host.live:
+    keyboard = machine.devices.keyboard
+    key = keyboard.key_down()
+    if key is None and keyboard.exhausted:
         raise OutOfKeys
     _notice_break(machine, key)
     code = key_code(key) if key else None
@@ -62,20 +80,28 @@ def inkey(machine: Ts1000) -> bytes:
 
 @command("PAUSE", WORD)
 def pause(machine: Ts1000, frames: int) -> None:
-    """Wait for so many sixtieths of a second, or for a key. From 32768 up, only for a key."""
+    """Wait for so many frames, or for a key. From 32768 up, only for a key."""
+    with machine.timer.showing_picture():
+        key = (
+            machine.devices.keyboard.wait() if frames >= _FOR_EVER else _key_within(machine, frames)
+        )
+    machine.timer.frames = 0xFFFF  # the ROM counts the pause down in FRAMES
+    _notice_break(machine, key)
+
+
+def _key_within(machine: Ts1000, frames: int) -> Key | None:
     keyboard = machine.devices.keyboard
-    if frames >= _FOR_EVER:
-        _notice_break(machine, keyboard.wait())
-        return
-    for _ in range(frames):
+    for passed in range(frames):
         if key := keyboard.poll():
-            _notice_break(machine, key)
-            return
-        machine.devices.clock.spend(FRAME_SECONDS)
+            return key
+        if keyboard.exhausted:
+            machine.devices.clock.spend((frames - passed) / machine.timer.hertz)
+            break
+        machine.devices.clock.spend(1 / machine.timer.hertz)
+    return None
 
 
 def _notice_break(machine: Ts1000, key: Key | None) -> None:
     """SPACE is BREAK, which the machine tests for only before the next line."""
     if key == " ":
-        machine.devices.host.break_requested = True
-        machine.loop.unlink()
+        machine.loop.break_before_next_statement()

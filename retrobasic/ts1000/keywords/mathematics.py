@@ -52,4 +52,4 @@ def rnd(machine: Ts1000) -> float:
 @command("RAND", WORD)
 def rand(machine: Ts1000, seed: int = 0) -> None:
     """Set SEED. Without a number, or with 0, it is taken from FRAMES."""
-    machine.generator.state = seed or machine.frames
+    machine.generator.state = seed or machine.timer.frames

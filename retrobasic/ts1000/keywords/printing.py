@@ -4,20 +4,27 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from retrobasic.devices.ts_screen import ROWS
 from retrobasic.engine.emitter import MACHINE
 from retrobasic.engine.grammar import Node, subtrees
+from retrobasic.ts1000 import system_variables as system
 from retrobasic.ts1000 import timing
 from retrobasic.ts1000.compiler import Compiler
-from retrobasic.ts1000.vocabulary import BYTE, COORDINATE, STRING, command, rule
+from retrobasic.ts1000.errors import BasicError, Code
+from retrobasic.ts1000.output import Output
+from retrobasic.ts1000.vocabulary import BYTE, COORDINATE, STRING, WORD, command, rule
 
 if TYPE_CHECKING:
     from retrobasic.ts1000.machine import Ts1000
 
+_PLOT_WIDTH, _PLOT_HEIGHT = 64, 44
+_ALL_QUARTERS = 143  # a block with its bottom right quarter is this, less its quarters
 _OUTPUT = f"{MACHINE}.output"
 
 
 @rule("print")
 def print_(compiler: Compiler, items: Node) -> None:
+    """`PRINT items`: numbers and strings, with `AT row,column`, `TAB column`, `;` and `,`."""
     parts = subtrees(items)
     for part in parts:
         compiler.apply(part)
@@ -27,6 +34,7 @@ def print_(compiler: Compiler, items: Node) -> None:
 
 @rule("lprint")
 def lprint(compiler: Compiler, items: Node) -> None:
+    """`LPRINT items`: as PRINT, on the printer."""
     compiler.out.line(f"{_OUTPUT} = {MACHINE}.printer")
     print_(compiler, items)
     compiler.out.line(f"{_OUTPUT} = {MACHINE}.console")
@@ -56,12 +64,12 @@ def print_value(compiler: Compiler, expression: Node) -> None:
 
 
 def _print_text(machine: Ts1000, text: bytes) -> None:
-    machine.work(len(text) * timing.PRINTED_CHARACTER_SECONDS)
+    machine.timer.work(len(text) * timing.PRINTED_CHARACTER_SECONDS)
     machine.output.write(text)
 
 
 def _print_number(machine: Ts1000, number: float) -> None:
-    machine.work(timing.PRINTED_NUMBER_SECONDS)
+    machine.timer.work(timing.PRINTED_NUMBER_SECONDS)
     machine.output.write_number(number)
 
 
@@ -75,3 +83,56 @@ def cls(machine: Ts1000) -> None:
 def scroll(machine: Ts1000) -> None:
     """Move the screen up a row, and print next on the row that opens at the bottom."""
     machine.console.scroll()
+
+
+@command("COPY")
+def copy(machine: Ts1000) -> None:
+    """Print the top 22 rows of the screen."""
+    for row in machine.screen.rows[: ROWS - 2]:
+        machine.printer.send(row)
+
+
+@command("LIST", WORD)
+def list_(machine: Ts1000, first: int = 0) -> None:
+    """List the program from a line, which becomes the current one."""
+    _list_to(machine, machine.console, first)
+
+
+@command("LLIST", WORD)
+def llist(machine: Ts1000, first: int = 0) -> None:
+    """As LIST, on the printer."""
+    _list_to(machine, machine.printer, first)
+
+
+def _list_to(machine: Ts1000, output: Output, first: int) -> None:
+    first &= 0x3FFF
+    machine.memory.system.set_word(system.E_PPC, first)
+    for line in machine.program.lines[machine.program.index_from(first) :]:
+        output.list_line(line, is_current=line.number == first)
+
+
+@command("PLOT", COORDINATE, COORDINATE)
+def plot(machine: Ts1000, x: int, y: int) -> None:
+    """Black in a quarter of a cell. x runs from 0 to 63, and y from 0 up to 43."""
+    _set_quarter(machine, x, y, inked=True)
+
+
+@command("UNPLOT", COORDINATE, COORDINATE)
+def unplot(machine: Ts1000, x: int, y: int) -> None:
+    """Blank a quarter of a cell."""
+    _set_quarter(machine, x, y, inked=False)
+
+
+def _set_quarter(machine: Ts1000, x: int, y: int, inked: bool) -> None:
+    machine.memory.system.set_word(system.COORDS, y << 8 | x)
+    if x >= _PLOT_WIDTH or y >= _PLOT_HEIGHT:
+        raise BasicError(Code.INTEGER_OUT_OF_RANGE)
+    (row, lower), (column, right) = divmod(_PLOT_HEIGHT - 1 - y, 2), divmod(x, 2)
+    quarter = 1 << (2 * lower + right)
+
+    def changed(code: int) -> int:
+        quarters = code if code < 8 else _ALL_QUARTERS - code if 128 <= code < 136 else 0
+        quarters = quarters | quarter if inked else quarters & ~quarter
+        return quarters if quarters < 8 else _ALL_QUARTERS - quarters
+
+    machine.console.plot(row, column, changed)

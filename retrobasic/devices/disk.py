@@ -1,0 +1,147 @@
+"""A folder of the host as a machine's disk or tape. A program can reach nothing outside it.
+
+A name is a sequence of parts, matched in any letter case. Faults are the host's own OSErrors,
+which each dialect turns into its machine's errors.
+"""
+
+import errno
+import os
+import secrets
+import shutil
+import weakref
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from tempfile import mkdtemp
+
+Name = Sequence[str]
+
+CAPACITY = 32 * 2**20
+"""How much one run may add to the disk, and the largest file that it may read."""
+_CLUSTER = 2048  # what even an empty file or folder counts for
+
+_FORBIDDEN = set('<>:"/\\|?*') | set(map(chr, range(32)))
+_WINDOWS_DEVICES = {"CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"}
+_WINDOWS_DEVICES |= {f"{port}{number}" for port in ("COM", "LPT") for number in "0123456789¹²³"}
+
+
+def _fault(code: int) -> OSError:
+    return OSError(code, os.strerror(code))
+
+
+class Disk:
+    """Unless it is `writable`, files that were there before the run cannot be changed.
+
+    Without a folder it is an empty disk that is thrown away afterwards.
+    """
+
+    def __init__(self, folder: Path | None = None, *, writable: bool = False) -> None:
+        self._folder = folder
+        self._writable = writable
+        self._made: dict[Path, int] = {}
+
+    @cached_property
+    def _root(self) -> Path:
+        if self._folder:
+            return self._folder.resolve()
+        scratch = mkdtemp(prefix="retrobasic-")
+        weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
+        return Path(scratch).resolve()
+
+    def locate(self, name: Name) -> Path:
+        """The host's path for a name. All but its last part must be there."""
+        path = self._root
+        for part in name:
+            if not path.is_dir():
+                raise _fault(errno.ENOTDIR)
+            is_device = part.partition(".")[0].strip().upper() in _WINDOWS_DEVICES
+            if not part.strip(". ") or is_device or _FORBIDDEN & set(part):
+                raise _fault(errno.EINVAL)
+            if not os.path.lexists(path / part):
+                alike = (
+                    entry.name for entry in path.iterdir() if entry.name.upper() == part.upper()
+                )
+                part = min(alike, default=part)
+            path /= part
+            if not self._is_inside(path):
+                raise _fault(errno.EACCES)
+        return path
+
+    def _is_inside(self, path: Path) -> bool:
+        return Path(os.path.realpath(path)).is_relative_to(self._root)
+
+    def entries(self, folder: Name) -> list[Path]:
+        path = self.locate(folder)
+        if not path.is_dir():
+            raise _fault(errno.ENOTDIR)
+        return sorted(filter(self._is_inside, path.iterdir()), key=lambda entry: entry.name.upper())
+
+    def read(self, name: Name) -> bytes:
+        path = self.locate(name)
+        size = path.stat().st_size
+        if not path.is_file():  # a folder, or a pipe that would never answer
+            raise _fault(errno.EISDIR)
+        if size > CAPACITY:
+            raise _fault(errno.EFBIG)
+        return path.read_bytes()
+
+    def write(self, name: Name, data: bytes | bytearray) -> None:
+        """All or nothing: if this fails, any older file of the name is left whole."""
+        path = self.changeable(name)
+        if path.exists() and not path.is_file():
+            raise _fault(errno.EISDIR)
+        self._check_room(len(data) - self._made.get(path, 0))
+        draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+        try:
+            draft.write_bytes(data)
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+        self._made[path] = len(data)
+
+    def remove(self, name: Name) -> None:
+        path = self.changeable(name)
+        path.unlink()
+        self._made.pop(path, None)
+
+    def rename(self, old: Name, new: Name) -> None:
+        source, target = self.changeable(old), self.locate(new)
+        source.stat()
+        if os.path.lexists(target):
+            raise _fault(errno.EEXIST)
+        if not source.is_file():
+            raise _fault(errno.EISDIR)
+        source.rename(target)
+        self._made[target] = self._made.pop(source, 0)
+
+    def make_folder(self, name: Name) -> None:
+        path = self.locate(name)
+        self._check_room(0)
+        path.mkdir()
+        self._made[path] = 0
+
+    def remove_folder(self, name: Name) -> None:
+        path = self.changeable(name)
+        path.rmdir()
+        self._made.pop(path, None)
+
+    def changeable(self, name: Name) -> Path:
+        """Like `locate`, for something that is about to be written or removed."""
+        if not self.may_change(name):
+            raise _fault(errno.EROFS)
+        return self.locate(name)
+
+    def may_change(self, name: Name) -> bool:
+        path = self.locate(name)
+        allowed = (self._writable or path in self._made) and os.access(path, os.W_OK)
+        return bool(name) and (allowed or not os.path.lexists(path))
+
+    @property
+    def free(self) -> int:
+        return CAPACITY - sum(self._made.values()) - _CLUSTER * len(self._made)
+
+    def _check_room(self, size: int) -> None:
+        if size > self.free:
+            raise _fault(errno.ENOSPC)

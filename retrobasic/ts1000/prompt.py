@@ -1,0 +1,125 @@
+"""The K cursor: the automatic listing, and entering, editing and deleting lines."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from retrobasic.devices import keys
+from retrobasic.devices.transcript import Transcript
+from retrobasic.devices.ts_characters import encoded, plain
+from retrobasic.ts1000 import system_variables as system
+from retrobasic.ts1000.compiler import compile_line
+from retrobasic.ts1000.editor import Editor
+from retrobasic.ts1000.errors import BasicError, Refused
+from retrobasic.ts1000.output import Console, Expander
+from retrobasic.ts1000.program import DIRECT, HIGHEST_LINE, LINE_OVERHEAD
+from retrobasic.ts1000.tokens import as_text, tokenise, with_hidden_numbers, without_hidden_numbers
+from retrobasic.ts1000.typist import EDIT
+
+if TYPE_CHECKING:
+    from retrobasic.ts1000.machine import Ts1000
+
+_LINE_NUMBER = re.compile(r"[\d ]*")
+_SCREENFUL = 22
+
+
+class Prompt:
+    def __init__(self, machine: Ts1000) -> None:
+        self._machine = machine
+        self._system = machine.memory.system
+        self._editor = self._new_editor()
+
+    def _new_editor(self, text: bytes = b"", cursor: int = 0) -> Editor:
+        return Editor(self._machine.screen, self._machine.typist, text, cursor, statement=True)
+
+    def take_command(self, report_showing: bool) -> bytes:
+        """A direct command, in stored form. A report stays on the screen until a key is pressed."""
+        if not report_showing:
+            self._start_afresh()
+        while True:
+            key = self._machine.devices.keyboard.wait()
+            if key == keys.ENTER:
+                if command := self._enter():
+                    return command
+            elif key in (keys.UP, keys.DOWN):
+                self._move_current_line(-1 if key == keys.UP else 1)
+            elif key == EDIT:
+                self._edit_current_line()
+            else:
+                self._editor.edit(key)
+
+    def _enter(self) -> bytes | None:
+        machine, typed = self._machine, self._editor.text
+        machine.typist.end_line()
+        digits = _LINE_NUMBER.match(as_text(typed))
+        assert digits  # the pattern accepts the empty text
+        number = int(digits[0].replace(" ", "")) if digits[0].strip() else None
+        head, statement = encoded(digits[0].rstrip()), tokenise(typed[digits.end() :])
+        try:
+            if number is not None and not 1 <= number <= HIGHEST_LINE:
+                raise Refused("no such line number", 0)
+            codes = with_hidden_numbers(statement)
+            if codes:
+                compile_line(0, DIRECT, codes)
+            if number and codes:
+                machine.memory.make_room(len(codes) + LINE_OVERHEAD)
+        except BasicError as error:
+            refusal = error if isinstance(error, Refused) else Refused("there is no room")
+            self._editor.refuse(head + statement, refusal, skipped=len(head))
+            self._editor.show()
+            return None
+        machine.devices.transcript.write(f"{plain(Expander().expand(typed))}\n")
+        if number:
+            machine.set_program(machine.program.with_line(number, codes))
+            self._system.set_word(system.E_PPC, number)
+        elif codes:
+            return codes
+        self._start_afresh()
+        return None
+
+    def _start_afresh(self) -> None:
+        self._editor = self._new_editor()
+        self._list()
+
+    def _current_index(self) -> int:
+        program = self._machine.program
+        return min(program.index_from(self._system.word(system.E_PPC)), len(program.lines) - 1)
+
+    def _move_current_line(self, step: int) -> None:
+        if lines := self._machine.program.lines:
+            index = self._current_index()
+            if lines[index].number > self._system.word(system.E_PPC) and step > 0:
+                step = 0  # the mark was between lines
+            number = lines[min(max(index + step, 0), len(lines) - 1)].number
+            self._system.set_word(system.E_PPC, number)
+        self._list()
+
+    def _edit_current_line(self) -> None:
+        if lines := self._machine.program.lines:
+            number, codes, _ = lines[self._current_index()]
+            head = encoded(f"{number:4}")
+            self._editor = self._new_editor(head + without_hidden_numbers(codes), len(head))
+        self._editor.show()
+
+    def _list(self) -> None:
+        """From S_TOP, which moves as little as it can to keep the current line in view."""
+        program, current = self._machine.program, self._current_index()
+        top = max(min(program.index_from(self._system.word(system.S_TOP)), current), 0)
+        top = max(top, current - _SCREENFUL)
+        while self._list_from(top) <= current and top < current:
+            top += 1
+        self._system.set_word(system.S_TOP, program.lines[top].number if program.lines else 0)
+        self._editor.show()
+
+    def _list_from(self, index: int) -> int:
+        """Fill the screen, and give the index of the first line that did not wholly fit."""
+        machine = self._machine
+        console = Console(machine.screen, Transcript(len), machine.memory.make_room)
+        console.clear()
+        with suppress(BasicError):  # the screen or the memory is full
+            for line in machine.program.lines[index:]:
+                console.list_line(line, is_current=line.number == self._system.word(system.E_PPC))
+                index += 1
+        return index

@@ -1,0 +1,58 @@
+"""The machine's characters as a text listing spells them, in both directions."""
+
+import re
+
+from retrobasic.devices.ts_characters import CODES, INVERSE, SPELLINGS, spelled_in_full
+from retrobasic.ts1000.errors import Refused
+from retrobasic.ts1000.tokens import KEYWORDS, QUOTE_IMAGE, tokenise, without_hidden_numbers
+
+_CHARACTER = re.compile(r'\\\{(\d{1,3})\}|\\[\\"]|\\..|%.|.', re.DOTALL)
+_OTHER_SPELLINGS = {
+    "% ": INVERSE,
+    "#": CODES["£"],
+    "\\\\": CODES["£"],
+    "`": QUOTE_IMAGE,
+    '\\"': QUOTE_IMAGE,
+    "\\!:": 8,
+    "\\!.": 9,
+    "\\!'": 10,
+    "\\|:": 136,
+    "\\|.": 137,
+    "\\|'": 138,
+}
+_CODES = {spelling: code for code, spelling in SPELLINGS.items()} | _OTHER_SPELLINGS
+
+
+def read_characters(text: str) -> bytes:
+    """Lower case is plain letters. Keywords are still spelled out."""
+    codes = bytearray()
+    for match in _CHARACTER.finditer(text.upper()):
+        code = int(match[1]) if match[1] else _CODES.get(match[0])
+        if code is None or code > 255:
+            raise Refused(f"the TS1000 has no character {match[0]}")
+        codes.append(code)
+    return bytes(codes)
+
+
+def spell_statement(stored: bytes) -> str:
+    """Text that reads back as the same statement. A keyword that would not is written by number."""
+    codes = without_hidden_numbers(stored)
+    text = "".join(_pieces(codes))
+    return text if tokenise(read_characters(text)) == codes else spelled_in_full(codes)
+
+
+def _pieces(codes: bytes) -> list[str]:
+    pieces = [""]
+    quoted = remark = False
+    for code in codes:
+        quoted ^= code == CODES['"']
+        if quoted and not remark and code == QUOTE_IMAGE:
+            pieces.append('""')
+        elif quoted or remark or code not in KEYWORDS:
+            pieces.append(spelled_in_full(bytes([code])))
+        else:
+            word = KEYWORDS[code]
+            before = " " * (word[0].isalpha() and pieces[-1][-1:] not in " (,;=+-*/<>")
+            pieces.append(before + word + " " * (word[0].isalpha() and code > QUOTE_IMAGE))
+            remark = word == "REM"
+    return pieces

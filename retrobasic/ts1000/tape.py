@@ -1,0 +1,78 @@
+"""Tape images. A .P or .81 file is the memory from VERSN up to E_LINE; a .P81 has a name first."""
+
+from typing import NamedTuple
+
+from retrobasic.devices.ts_screen import END_OF_ROW, ROWS
+from retrobasic.errors import RetrobasicError
+from retrobasic.ts1000 import system_variables as system
+from retrobasic.ts1000.system_variables import SystemVariables
+from retrobasic.ts1000.variable_bytes import END_MARK, unpacked_variables
+
+_HEAD_SIZE = system.PROGRAM - system.VERSN
+_LONGEST_NAME = 127
+
+
+class Tape(NamedTuple):
+    system_variables: SystemVariables
+    program: bytes
+    display_file: bytes
+    variables: bytes
+
+    @classmethod
+    def of_program(cls, program: bytes) -> "Tape":
+        """A program that has been typed in but never run."""
+        tape = cls(SystemVariables(), program, END_OF_ROW * (ROWS + 1), END_MARK)
+        tape.system_variables.set_word(system.NXTLIN, system.PROGRAM + len(program))
+        tape.system_variables.set_word(system.DF_CC, system.PROGRAM + len(program) + 1)
+        tape.system_variables.set_word(system.S_POSN, 24 << 8 | 33)
+        tape.system_variables.set_byte(system.PR_CC, system.PRBUFF | 0x80)
+        return tape
+
+    def set_pointers(self) -> None:
+        d_file = system.PROGRAM + len(self.program)
+        variables = d_file + len(self.display_file)
+        e_line = variables + len(self.variables)
+        pointers = {system.D_FILE: d_file, system.VARS: variables, system.E_LINE: e_line}
+        pointers |= dict.fromkeys((system.CH_ADD, system.STKBOT, system.STKEND), e_line)
+        for address, word in pointers.items():
+            self.system_variables.set_word(address, word)
+
+    def image(self) -> bytes:
+        self.set_pointers()
+        head = bytes(self.system_variables[-_HEAD_SIZE:])
+        return head + self.program + self.display_file + self.variables
+
+
+def find_image(data: bytes) -> bytes | None:
+    """The .P image in a file, if the file looks like a tape at all. It may yet be damaged."""
+    name_end = next((n + 1 for n, code in enumerate(data[:_LONGEST_NAME]) if code >= 128), 0)
+    return next(
+        (data[start:] for start in (0, name_end) if _is_head(data[start : start + 9])), None
+    )
+
+
+def _is_head(head: bytes) -> bool:
+    """VERSN is 0, and the high byte of D_FILE is in RAM. In big-endian UTF-16 it would be 0."""
+    return len(head) > 4 and head[0] == 0 and 0x40 <= head[4] < 0xC0
+
+
+def read_tape(image: bytes) -> Tape:
+    if len(image) < _HEAD_SIZE:
+        raise RetrobasicError(f"the tape is cut short: it has only {len(image)} bytes")
+    head = SystemVariables()
+    head[-_HEAD_SIZE:] = image[:_HEAD_SIZE]
+    d_file, variables, end = (
+        head.word(pointer) - system.VERSN for pointer in (system.D_FILE, system.VARS, system.E_LINE)
+    )
+    if not _HEAD_SIZE <= d_file < variables < end:
+        raise RetrobasicError("the tape is corrupt: D_FILE, VARS and E_LINE are out of order")
+    if len(image) < end:
+        raise RetrobasicError(f"the tape is cut short: it has {len(image)} of its {end} bytes")
+    tape = Tape(head, image[_HEAD_SIZE:d_file], image[d_file:variables], image[variables:end])
+    if not tape.display_file.startswith(END_OF_ROW):
+        raise RetrobasicError("the tape is corrupt: its display file is not where D_FILE says")
+    try:
+        list(unpacked_variables(tape.variables))
+    except ValueError as cause:
+        raise RetrobasicError(f"the tape is corrupt: {cause}") from None
+    return tape

@@ -1,0 +1,101 @@
+from pathlib import Path
+
+import pytest
+
+import retrobasic
+from basic import ts
+from retrobasic.devices.host import Host
+from retrobasic.devices.peripherals import TsModel
+from retrobasic.session import Settings, power_on
+
+DISPLAY_SIZE = "LET S=PEEK 16400+256*PEEK 16401-PEEK 16396-256*PEEK 16397"
+
+
+@pytest.mark.parametrize(("ram", "size", "top"), [(1, 27, 68), (2, 27, 72), (16, 793, 128)])
+def test_small_machines_collapse_the_display_file(ram, size, top):
+    result = ts(f'10 PRINT "AB"\n20 {DISPLAY_SIZE}\n30 LET T=PEEK 16389', ram=ram)
+    assert result.variables == {"S": size, "T": top}
+
+
+def test_lowering_ramtop_collapses_it_at_the_next_cls():
+    assert ts(f"10 POKE 16389,76\n20 CLS\n30 {DISPLAY_SIZE}").variables["S"] == 25
+
+
+def test_printing_fills_a_small_machine():
+    program = '10 DIM A(60)\n20 PRINT "X";\n30 GOTO 20'
+    assert (ts(program, ram=1).message, ts(program).message) == ("4/20", "5/20")
+
+
+def test_a_program_too_big_for_the_machine_is_refused():
+    with pytest.raises(retrobasic.RetrobasicError, match="more RAM"):
+        retrobasic.run("track", ram=2)
+
+
+@pytest.mark.parametrize(("count", "fits"), [(460, True), (475, False)])
+def test_track_has_room_for_as_many_creatures_as_on_the_machine(count, fits):
+    assert retrobasic.run("track", keys=f"{count}\n").message == ("" if fits else "4/224")
+
+
+def test_peek_sees_our_font_or_the_users_rom():
+    program = "10 LET A=PEEK (7680+8*3)\n20 LET B=PEEK 5"
+    stub = ts(program)
+    assert stub.variables == {"A": 255, "B": 0}
+    assert "--rom" in stub.notes[0]
+    Path("zx81.rom").write_bytes(bytes(range(256)) * 32)
+    assert ts(program, rom="zx81.rom").variables == {"A": 24, "B": 5}
+
+
+def test_poke_reaches_a_variable_and_the_memory_above_ramtop():
+    program = "10 LET A=1\n20 POKE PEEK 16400+256*PEEK 16401+1,131\n30 POKE 30000,7\n"
+    assert ts(program + "40 LET B=PEEK 30000").variables == {"A": 4, "B": 7}
+
+
+def test_usr_stops_with_a_note():
+    result = ts("10 RAND USR 16514")
+    assert result.ending is retrobasic.Ending.ERROR
+    assert result.notes == ("line 10: machine code (USR 16514) is not emulated",)
+
+
+def seconds_taken(text, **model):
+    machine = power_on("ts1000", Host(), Settings(model=TsModel(**model)), len, len)
+    machine.load(retrobasic.parse_listing(text, "ts1000").program)
+    machine.run()
+    return machine.devices.clock.elapsed
+
+
+@pytest.mark.parametrize(
+    ("statement", "milliseconds"),
+    [
+        ("REM", 0.4),
+        ("LET A=1", 1.7),
+        ("LET A=1+2", 3),
+        ("LET A=RND", 14),
+        ("CLS", 90),
+        ("PRINT 1", 110),
+    ],
+)
+def test_a_statement_takes_about_as_long_as_on_the_machine(statement, milliseconds):
+    in_fast = seconds_taken(f"1 FAST\n2 {statement}") - seconds_taken("1 FAST")
+    assert 1000 * in_fast == pytest.approx(milliseconds, rel=0.2)
+    assert seconds_taken(f"2 {statement}") == pytest.approx(6 * in_fast)
+    assert seconds_taken(f"2 {statement}", hertz=50) == pytest.approx(4 * in_fast)
+
+
+def test_inkey_sees_a_key_for_as_long_as_it_is_held():
+    host = Host()
+    host.live = True
+    keyboard = power_on("ts1000", host, Settings(), len, len).devices.keyboard
+    keyboard.press("888", by_hand=True)  # the host repeats a held key
+    keyboard.hold("8")
+    assert [keyboard.key_down(), keyboard.key_down()] == ["8", "8"]
+    keyboard.hold(None)
+    assert keyboard.key_down() is None
+    keyboard.hold("5")
+    keyboard.hold(None)
+    assert [keyboard.key_down(), keyboard.key_down()] == ["5", None]
+
+
+def test_steering_into_the_wall_ends_the_game():
+    result = retrobasic.run("gorge", keys="\n" + "8" * 40 + "N", seed=1, max_steps=9999)
+    assert result.screen.rows[0].startswith("DEPTH 6")
+    assert result.message == "0/460"
