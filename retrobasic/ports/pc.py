@@ -1,0 +1,115 @@
+"""All that a port touches of the PC."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from retrobasic.devices.host import Break
+from retrobasic.gwbasic.errors import SILENT, BasicError, Code
+from retrobasic.gwbasic.generator import Generator
+from retrobasic.gwbasic.keywords import clock, keyboard, screen
+from retrobasic.gwbasic.machine import GwBasic
+from retrobasic.gwbasic.numbers import single
+from retrobasic.gwbasic.output import Output
+from retrobasic.gwbasic.program import assemble
+from retrobasic.gwbasic.vocabulary import INTEGER, STRING, Type
+
+__all__ = ["BasicError", "Code", "GwBasic", "Pc", "below", "seeded"]
+
+_ENCODING = "cp437"
+
+Item = str | int | float
+"""Text, an integer or a single."""
+
+
+def seeded(seed: int) -> Callable[[], float]:
+    """RND, as a run with that seed has it."""
+    return Generator(seed).draw
+
+
+def below(limit: int, rnd: float) -> int:
+    """INT(RND*limit). The product is rounded to a single first, which can lift it to the next."""
+    return int(single.multiply(rnd, single.nearest(float(limit)), SILENT))
+
+
+class Pc:
+    """A `line` is the listing's, for the machine's message if the run stops there."""
+
+    def __init__(self, machine: GwBasic) -> None:
+        self._machine = machine
+
+    def print(self, *items: Item, end_line: bool = True) -> None:
+        """As PRINT with semicolons: a number has room for its sign, and a space after it."""
+        _print(self._machine.console, items, end_line)
+
+    def lprint(self, *items: Item, end_line: bool = True) -> None:
+        _print(self._machine.printer, items, end_line)
+
+    def print_lines(self, text: str) -> None:
+        for line in text.split("\n"):
+            self.print(line)
+
+    def lprint_lines(self, text: str) -> None:
+        for line in text.split("\n"):
+            self.lprint(line)
+
+    def ask(self, prompt: str, types: Sequence[Type], *, line: int) -> list[Any]:
+        """INPUT, with `?Redo from start`. The prompt includes any question mark."""
+        with self._in_line(line):
+            return keyboard.ask(self._machine, prompt.encode(_ENCODING), types)
+
+    def ask_integer(self, prompt: str = "? ", *, line: int) -> int:
+        answer: int = self.ask(prompt, [INTEGER], line=line)[0]
+        return answer
+
+    def ask_text(self, prompt: str = "? ", *, line: int) -> str:
+        answer: bytes = self.ask(prompt, [STRING], line=line)[0]
+        return answer.decode(_ENCODING)
+
+    def clear(self) -> None:
+        screen.cls(self._machine)
+
+    def colour(self, ink: int, paper: int, border: int) -> None:
+        screen.color(self._machine, ink, paper, border)
+
+    def show_function_keys(self) -> None:
+        keyboard.key_on(self._machine)
+
+    def hide_function_keys(self) -> None:
+        keyboard.key_off(self._machine)
+
+    def beep(self) -> None:
+        self._machine.console.beep()
+
+    def date(self) -> str:
+        return clock.date(self._machine).decode()
+
+    def time(self) -> str:
+        return clock.time(self._machine).decode()
+
+    def randomize_from_timer(self) -> None:
+        self._machine.generator.randomize(clock.timer(self._machine))
+
+    def rnd(self) -> float:
+        return self._machine.generator.draw()
+
+    @contextmanager
+    def _in_line(self, line: int) -> Iterator[None]:
+        try:
+            yield
+        except BasicError as error:
+            raise BasicError(error.code, line) from None
+        except Break:
+            # "Break in" names the line that is running, so the machine needs one of that number.
+            self._machine.load(assemble({line: b":"}))
+            raise
+
+
+def _print(output: Output, items: Sequence[Item], end_line: bool) -> None:
+    for item in items:
+        if not isinstance(item, str):
+            output.number(item)
+        elif item:
+            output.text(item.encode(_ENCODING))
+    if end_line:
+        output.newline()

@@ -1,0 +1,1 @@
+"""The Wargame Randomizer, from Cry Havoc no. 4."""

@@ -1,0 +1,117 @@
+"""All that a port touches of the Timex/Sinclair 1000."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+
+from retrobasic.devices.host import Break
+from retrobasic.devices.ts_characters import SPELLINGS
+from retrobasic.errors import RetrobasicError
+from retrobasic.ts1000.errors import BasicError, Code
+from retrobasic.ts1000.keywords import keyboard
+from retrobasic.ts1000.machine import Ts1000
+from retrobasic.ts1000.numbers import arithmetic
+from retrobasic.ts1000.program import assemble
+from retrobasic.ts1000.tokens import TOKENS
+from retrobasic.ts1000.vocabulary import NUMBER
+
+__all__ = ["Code", "Report", "Timex", "Ts1000", "arithmetic", "below", "in_line", "plugged_in"]
+
+_CODES = {spelling: code for code, spelling in SPELLINGS.items()}
+_CHARACTER = re.compile(r"\\..|%.|.")
+_FOR_EVER = 40_000
+
+
+class Report(RetrobasicError):
+    """The original would stop here. The text ends with its report, such as `3/660`."""
+
+    def __init__(self, code: Code, line: int) -> None:
+        super().__init__(code, line)
+        self.code = code
+        self.line = line
+
+    def __str__(self) -> str:
+        return f"{self.code.name.lower().replace('_', ' ')}: report {self.code.value:X}/{self.line}"
+
+
+@contextmanager
+def in_line(line: int) -> Iterator[None]:
+    """Give any of the machine's errors the number of the listing's line that would meet it."""
+    try:
+        yield
+    except BasicError as error:
+        raise Report(error.code, line) from None
+    except Break:
+        raise Report(Code.BREAK, line) from None
+
+
+def below(limit: float, rnd: float) -> float:
+    """INT (limit*RND)."""
+    return arithmetic.integer_part(arithmetic.multiply(limit, rnd))
+
+
+class Timex:
+    """Text is spelled as in a listing. A `line` is the listing's, for the machine's report."""
+
+    def __init__(self, machine: Ts1000) -> None:
+        self._machine = machine
+
+    def print(self, *items: str | float, at: tuple[int, int] | None = None) -> None:
+        console = self._machine.console
+        if at:
+            console.at(*at)
+        for item in items:
+            if isinstance(item, str):
+                console.write(_encoded(item))
+            else:
+                console.write_number(item)
+        console.newline()
+
+    def clear(self) -> None:
+        self._machine.console.clear()
+
+    def ask(self, variable: str, *, line: int) -> float:
+        """INPUT, which takes any expression over the variables that have been exposed."""
+        with in_line(line):
+            answer: float = keyboard.ask(self._machine, NUMBER)
+            self._machine.variables.set_number(variable, answer)
+        return answer
+
+    def expose(self, **numbers: float) -> None:
+        """Let the answers to INPUT use these variables."""
+        for name, number in numbers.items():
+            self._machine.variables.set_number(name, float(number))
+
+    def dimension(self, name: str, size: float, *, line: int) -> None:
+        with in_line(line):
+            self._machine.variables.dimension(f"{name}()", [arithmetic.whole_number(size)])
+
+    def expose_array(self, name: str, cells: Sequence[float]) -> None:
+        self._machine.variables[f"{name}()"].cells[:] = cells
+
+    def wait_for_key(self, *, next_line: int) -> None:
+        """SPACE is BREAK, which the machine notices only on its way to the next line."""
+        with in_line(next_line):
+            keyboard.pause(self._machine, _FOR_EVER)
+            self._machine.devices.host.attend()
+
+    def rnd(self) -> float:
+        return self._machine.generator.draw()
+
+
+@contextmanager
+def plugged_in(machine: Ts1000, listing_size: int) -> Iterator[Timex]:
+    """A machine with as much memory free as the listing leaves, which shows any Report."""
+    remark = bytes([TOKENS["REM"]])
+    machine.load(assemble({0: remark + bytes(listing_size - len(assemble({0: remark})))}))
+    try:
+        yield Timex(machine)
+    except Report as report:
+        machine.line = report.line
+        raise BasicError(report.code) from None
+
+
+@cache
+def _encoded(text: str) -> bytes:
+    return bytes([_CODES[spelling] for spelling in _CHARACTER.findall(text)])

@@ -1,0 +1,1 @@
+"""TRACK, the D&D combat tracker by Jim Lane and Anthony Willing."""

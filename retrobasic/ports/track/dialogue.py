@@ -1,0 +1,207 @@
+"""TRACK's screens.
+
+Quirk: an answer may be any expression over the listing's variables, and any other word stops
+the program with report 2. So each of its one-letter variables is exposed as it would stand.
+"""
+
+from collections.abc import Iterator
+
+from retrobasic.ports import Deliberate, Port
+from retrobasic.ports.timex import Code, Report, Timex, Ts1000, in_line, plugged_in
+from retrobasic.ports.timex import arithmetic as ts
+from retrobasic.ports.track.rules import Fight, count_to, die
+
+LISTING_SIZE = 3705
+"""The bytes that the original takes, which decide how many creatures there is room for."""
+
+_BANNER_ROW, _UPPER_ROW, _LOWER_ROW = 19, 20, 21
+_GREY_BAR = "\\##" * 4
+_MENU = "%1=STATUS %2=DAMAGE %3=HEAL %4=REG. %5=BIND %6=DROP %7= RAND "
+_LAST_CHOICE = 7.0
+_CREATURES_ACROSS, _CELL_WIDTH, _CELL_HEIGHT = 7, 4, 3
+
+
+def play(machine: Ts1000) -> None:
+    with plugged_in(machine, LISTING_SIZE) as timex:
+        while True:
+            tracker = _Tracker(timex, _ask_size(timex))
+            tracker.enter_creatures()
+            tracker.run_menu()
+
+
+def _ask_size(timex: Timex) -> float:
+    timex.clear()
+    timex.expose(R=0, Z=1)
+    timex.print("HOW MANY CREATURES TO TRACK?", at=(0, 0))
+    size = timex.ask("Q", line=217)
+    for line, array in enumerate("ABCDE", 220):  # Quirk: about 470 creatures fill the memory.
+        timex.dimension(array, size, line=line)
+    return size
+
+
+class _Tracker:
+    def __init__(self, timex: Timex, size: float) -> None:
+        self._timex = timex
+        self._fight = Fight(size)
+        self._past_the_last = len(list(count_to(size))) + 1
+
+    def enter_creatures(self) -> None:
+        self._timex.clear()
+        for number in self._creatures("MONSTER NUMBER?", line=250):
+            self._fight.enlist(number)
+            self._timex.clear()
+        for number in self._fight.standing():
+            self._timex.expose(F=number)
+            self._timex.print("HIT POINTS FOR ", number, at=(_UPPER_ROW, 1))
+            self._fight.enter(number, self._ask("H", line=320))
+        self._timex.expose(F=self._past_the_last)
+
+    def run_menu(self) -> None:
+        """Quirk: a choice that is negative or a fraction returns, and the fight is lost."""
+        actions = {
+            1: lambda: None,  # the status, which follows every action
+            2: self._take_damage,
+            3: self._heal,
+            4: self._set_regeneration,
+            5: self._bind,
+            6: self._drop,
+            7: self._roll_dice,
+        }
+        while True:
+            choice = self._choose()
+            action = next((actions[key] for key in actions if ts.equal(choice, key)), None)
+            if action is None:
+                return
+            action()
+            self._show_status()
+
+    def _choose(self) -> float:
+        # Quirk: the banner covers the hit points of a seventh row of creatures.
+        banner = (f"{_GREY_BAR}BEGINNING OF ROUND ", self._fight.round, _GREY_BAR)
+        self._timex.print(*banner, at=(_BANNER_ROW, 1))
+        self._timex.print(_MENU, at=(_UPPER_ROW, 1))
+        while ts.greater(choice := self._ask("J", line=170), _LAST_CHOICE):
+            pass
+        if not choice:
+            raise Report(Code.STOPPED, 180)
+        return choice
+
+    def _show_status(self) -> None:
+        """Quirks: four digits run into the next cell, and a fiftieth creature is report 5."""
+        self._timex.clear()
+        standing = self._fight.standing()
+        for place, (number, points) in enumerate(standing.items()):
+            row, column = _cell(place)
+            self._timex.print(number, at=(row - 1, column))
+            with in_line(440):
+                self._timex.print(points, at=(row, column))
+        row, column = _cell(len(standing))
+        self._timex.expose(F=self._past_the_last, G=row, H=column)
+
+    def _take_damage(self) -> None:
+        """Quirk: nothing else advances the round."""
+        self._erase_menu()
+        self._fight.begin_round()
+        for number in self._creatures("CHARACTER THAT TOOK DAMAGE? ", line=620, row=_LOWER_ROW):
+            self._prompt("AMOUNT OF DAMAGE?          ", _LOWER_ROW)
+            self._fight.damage(number, self._ask("J", line=650))
+        self._fight.end_round()
+
+    def _heal(self) -> None:
+        self._erase_menu()
+        for number in self._creatures("CHARACTER THAT WAS HEALED?", line=1170):
+            self._prompt("AMOUNT OF CURE?           ")
+            self._fight.heal(number, self._ask("N", line=1200))
+
+    def _set_regeneration(self) -> None:
+        self._fight.reset_maximums()  # Quirk: in mid-fight, this makes every wound permanent.
+        self._timex.expose(R=1, F=self._past_the_last)
+        self._erase_menu()
+        for first in self._creatures("FIRST TROLL NUMBER?", line=940, variable="K"):
+            self._prompt("LAST TROLL NUMBER? ")
+            self._make_trolls(first, self._ask("L", line=970))
+        self._erase_menu()
+        for number in self._creatures("OTHER REGENERATING CREATURE?", line=1070):
+            self._prompt("REGENERATION PER ROUND?     ")
+            self._fight.set_regeneration(number, self._ask("M", line=1100))
+
+    def _make_trolls(self, number: float, last: float) -> None:
+        with in_line(980):
+            while not ts.greater(number, last):
+                self._fight.make_troll(number)
+                number = ts.add(number, 1.0)
+        self._timex.expose(K=number)
+
+    def _bind(self) -> None:
+        """Quirk: the menu is not erased, so its end shows after the question."""
+        for number in self._creatures("CHARACTER NUMBER BOUND?", line=1332):
+            self._fight.bind(number)
+
+    def _drop(self) -> None:
+        self._erase_menu()
+        for number in self._creatures("CHARACTER TO DROP FROM STATUS?", line=1270):
+            self._fight.drop(number)
+
+    def _roll_dice(self) -> None:
+        while True:
+            self._timex.clear()
+            self._timex.print("WHAT SIDED DICE?")
+            if not (sides := self._ask("F", line=1410)):
+                return
+            self._timex.print("NUMBER OF TIMES?")
+            self._show_rolls(sides, times=self._ask("G", line=1440))
+
+    def _show_rolls(self, sides: float, times: float) -> None:
+        """Quirks: 22 rolls or more overfill the screen, and SPACE at the pause is BREAK."""
+        self._timex.clear()
+        self._timex.expose(H=1)
+        for count in count_to(times):
+            result = die(sides, self._timex.rnd())
+            with in_line(1480):
+                self._timex.print(result)
+            self._timex.expose(K=result, H=count + 1)
+        with in_line(1492):
+            self._timex.print("(PRESS %E%N%T%E%R TO GO ON)")
+        self._timex.wait_for_key(next_line=1500)
+
+    def _creatures(
+        self, question: str, *, line: int, row: int = _UPPER_ROW, variable: str = "F"
+    ) -> Iterator[float]:
+        """Ask for creatures' numbers until the answer is 0."""
+        while True:
+            self._prompt(question, row)
+            if not (number := self._ask(variable, line=line)):
+                return
+            yield number
+
+    def _prompt(self, question: str, row: int = _UPPER_ROW) -> None:
+        self._timex.print(question, at=(row, 1))
+
+    def _erase_menu(self) -> None:
+        for row in (_UPPER_ROW, _LOWER_ROW):
+            self._prompt(" " * 31, row)
+
+    def _ask(self, variable: str, *, line: int) -> float:
+        timex, creatures = self._timex, self._fight.creatures
+        timex.expose(Z=self._fight.round)
+        timex.expose_array("A", [creature.points for creature in creatures])
+        timex.expose_array("B", [creature.maximum for creature in creatures])
+        timex.expose_array("C", [creature.regeneration for creature in creatures])
+        timex.expose_array("D", [float(creature.troll_round) for creature in creatures])
+        timex.expose_array("E", [float(creature.wounds.value) for creature in creatures])
+        return timex.ask(variable, line=line)
+
+
+def _cell(place: int) -> tuple[int, int]:
+    """The row and column of a creature's points. Quirk: all rows but the first are indented."""
+    down, across = divmod(place, _CREATURES_ACROSS)
+    return 1 + down * _CELL_HEIGHT, across * _CELL_WIDTH + min(down, 1)
+
+
+_LAST_BYTES = Deliberate(
+    "with so many creatures that they only just fit, the original runs out of memory in mid-game;"
+    " the port does not count the last few bytes alike",
+    original_message=r"4/(?!22[0-4]$)\d+",
+)
+
+PORT = Port("ts1000", play, deliberate=(_LAST_BYTES,))
