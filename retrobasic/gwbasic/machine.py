@@ -16,6 +16,7 @@ from retrobasic.gwbasic.compiler import Compilation
 from retrobasic.gwbasic.console import Console
 from retrobasic.gwbasic.errors import BasicError, Code, Stopped
 from retrobasic.gwbasic.generator import Generator
+from retrobasic.gwbasic.graphics.canvas import Canvas
 from retrobasic.gwbasic.keys import Keys
 from retrobasic.gwbasic.keywords.data import data_from
 from retrobasic.gwbasic.numbers.double import Double
@@ -42,6 +43,7 @@ class GwBasic(Machine):
         super().__init__(devices, seed, max_steps)
         self.screen = PcScreen()
         self.console = Console(self.screen, devices)
+        self.graphics = Canvas(self.screen, devices.host)
         self.printer = LinePrinter(devices.printer)
         self.keys = Keys(devices.keyboard, attended=devices.host.live)
         self.generator = Generator(seed)
@@ -65,6 +67,7 @@ class GwBasic(Machine):
         self.trap = ErrorTrap()
         self.data = data_from(self.program, 0)
         self.generator.reset()
+        self.graphics.reset()
         self.loop.unlink()
 
     def start(self, goto: int | None) -> None:

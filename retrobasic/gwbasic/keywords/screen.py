@@ -1,47 +1,45 @@
-"""The text screen, and the bell."""
+"""The screen's text and cursor, and the bell."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from retrobasic.devices.pc_screen import BLINK, ROWS
-from retrobasic.engine.ending import NotEmulated
-from retrobasic.gwbasic.errors import BasicError, Code, require
-from retrobasic.gwbasic.keywords.printing import printer_width
-from retrobasic.gwbasic.numbers import integer
-from retrobasic.gwbasic.numbers.binary import Number
-from retrobasic.gwbasic.vocabulary import ANY, BYTE, INTEGER, command, function
+from retrobasic.devices.pc_screen import ROWS
+from retrobasic.engine.emitter import MACHINE
+from retrobasic.engine.grammar import Node
+from retrobasic.gwbasic.compiler import Compiler
+from retrobasic.gwbasic.console import Console
+from retrobasic.gwbasic.errors import require
+from retrobasic.gwbasic.vocabulary import ANY, BYTE, INTEGER, command, function, rule
 
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
-_BLINKING_COLOURS = 16
+_EVERYTHING, _GRAPHICS, _TEXT = range(3)
+_CURSOR_LINES = 32
 
 
 @command("CLS", BYTE)
-def cls(machine: GwBasic, part: int = 0) -> None:
-    """Clear the text. CLS 1 clears only graphics."""
-    require(part <= 2)
-    if part != 1:
-        machine.console.clear()
+def cls(machine: GwBasic, part: int | None = None) -> None:
+    """Clear VIEW's rectangle, or else the text; 0 clears everything, 1 the graphics, 2 the text."""
+    require(part in (None, _EVERYTHING, _GRAPHICS, _TEXT))
+    canvas, console = machine.graphics, machine.console
+    if canvas.has_view and part in (None, _GRAPHICS):
+        canvas.fill(canvas.view, 0)
+    elif part is None:
+        console.clear()
+    elif part == _TEXT:
+        machine.screen.clear(console.top, console.bottom, console.blank)
+        console.move_to(console.top, 0)
+    elif part == _EVERYTHING or canvas.mode.height:
+        _clear_everything(console)
+    canvas.home()
 
 
-@command("COLOR", BYTE, BYTE, BYTE)
-def color(
-    machine: GwBasic, ink: int | None = None, paper: int | None = None, border: int | None = None
-) -> None:
-    """Set the foreground (from 16 it blinks), the background and the border."""
-    if ink is None and paper is None and border is None:
-        raise BasicError(Code.MISSING_OPERAND)
-    require((ink or 0) < 2 * _BLINKING_COLOURS and (paper or 0) < 16 and (border or 0) < 16)
-    console = machine.console
-    if ink is not None:
-        blink = BLINK if ink >= _BLINKING_COLOURS else 0
-        console.attribute = blink | console.attribute & 0x70 | ink & 0x0F
-    if paper is not None:
-        console.attribute = console.attribute & 0x8F | (paper & 7) << 4
-    if border is not None:
-        machine.screen.border = border
+def _clear_everything(console: Console) -> None:
+    console.screen.clear(0, ROWS - 1, console.blank)
+    console.clear()
+    console.show_key_row(console.key_labels)
 
 
 @command("LOCATE", BYTE, BYTE, BYTE, BYTE, BYTE)
@@ -49,49 +47,52 @@ def locate(
     machine: GwBasic,
     row: int | None = None,
     column: int | None = None,
-    visible: int = 0,
-    first_line: int = 0,
-    last_line: int = 0,
+    visible: int | None = None,
+    first_line: int | None = None,
+    last_line: int | None = None,
 ) -> None:
-    """Move the cursor. Its shape and its showing are accepted but have no effect."""
-    console = machine.console
-    row = console.row if row is None else row - 1
-    column = console.column if column is None else column - 1
+    """Move the cursor, say whether it shows while the program runs, and give it a shape."""
+    console, screen = machine.console, machine.screen
     lowest = console.bottom if console.has_view or console.key_labels else ROWS - 1
-    require(console.top <= row <= lowest and 0 <= column < console.width)
-    require(first_line < 32 and last_line < 32)
-    console.move_to(row, column)
+    require(row is None or console.top < row <= lowest + 1)
+    require(column is None or 0 < column <= screen.columns)
+    require((visible or 0) <= 1 and max(first_line or 0, last_line or 0) < _CURSOR_LINES)
+    console.move_to(
+        console.row if row is None else row - 1, console.column if column is None else column - 1
+    )
+    if visible is not None:
+        screen.running_cursor = (lambda: (console.row, console.column)) if visible else None
+    if first_line is not None:
+        screen.cursor_lines = (first_line, first_line if last_line is None else last_line)
 
 
-@command("WIDTH", ANY, BYTE)
-def width(machine: GwBasic, first: Number | bytes, second: int | None = None) -> None:
-    """Give the screen 40 or 80 columns, or set the width of the device that is named first."""
-    if isinstance(first, bytes):
-        if first.upper() != b"LPT1:" or second is None:
-            raise NotEmulated("the WIDTH of that device")
-        printer_width(machine, second)
-        return
-    columns = integer.byte(first)
-    require(columns in (40, 80))
-    if columns != machine.console.width:
-        machine.screen.set_columns(columns)
-        machine.console.reset()
+@rule("view_print")
+def view_print(compiler: Compiler, top: Node | None, bottom: Node | None) -> None:
+    """`VIEW PRINT [top TO bottom]`
+
+    Confine printing and scrolling to these rows, or free them again.
+    """
+    if top and bottom:
+        compiler.perform(_confine_text, compiler.value(top, BYTE), compiler.value(bottom, BYTE))
+    else:
+        compiler.out.line(f"{MACHINE}.console.set_view(None)")
 
 
-@command("SCREEN", BYTE, BYTE, BYTE, BYTE)
-def screen(mode: int = 0, colour: int = 0, active_page: int = 0, shown_page: int = 0) -> None:
-    """Choose the text mode, which is the only one."""
-    if mode or active_page or shown_page:
-        raise NotEmulated("a graphics mode or a second page")
+def _confine_text(machine: GwBasic, top: int, bottom: int) -> None:
+    require(1 <= top <= bottom < ROWS)
+    machine.console.set_view((top - 1, bottom - 1))
 
 
 @function("SCREEN", BYTE, BYTE, BYTE, gives=INTEGER)
-def screen_cell(machine: GwBasic, row: int, column: int, attribute: int = 0) -> int:
+def screen_cell(machine: GwBasic, row: int, column: int, wants_attribute: int = 0) -> int:
     """The code of the character in a cell, or its colours if a third argument is not zero."""
-    display = machine.screen
-    require(row <= ROWS and column <= display.columns and (row or column))
-    cell = max(row - 1, 0) * display.columns + max(column - 1, 0)
-    return (display.attributes if attribute else display.characters)[cell]
+    screen, console = machine.screen, machine.console
+    require(row <= ROWS and column <= screen.columns and (row or column))
+    row, column = max(row - 1, 0), max(column - 1, 0)
+    require(not console.has_view or console.top <= row <= console.bottom)
+    if not wants_attribute:
+        return screen.active.character_at(row, column)
+    return 0 if screen.mode.height else screen.attributes[row * screen.columns + column]
 
 
 @function("POS", ANY, gives=INTEGER)

@@ -1,0 +1,87 @@
+"""One page of the PC's screen: its cells, and in a graphics mode its pixels too."""
+
+from functools import cache
+
+from retrobasic.devices.fonts import drawn_font
+from retrobasic.devices.pc_modes import CELL_WIDTH, ROWS, Mode
+from retrobasic.devices.pixel_packing import pixels_by_byte
+
+GREY_ON_BLACK = 0x07
+_SPACE = ord(" ")
+_ANY_INK = b"\0" + b"\1" * 255
+
+
+class Page:
+    """Bytearrays, changed in place and a slice at a time. Rows and columns count from 0."""
+
+    def __init__(self, mode: Mode) -> None:
+        self.mode = mode
+        self.columns = mode.columns
+        self.characters = bytearray(b" " * ROWS * mode.columns)
+        self.attributes = bytearray(GREY_ON_BLACK.to_bytes() * ROWS * mode.columns)
+        self.pixels = bytearray(mode.width * mode.height)
+        """An attribute for each pixel, row by row. A text page has none."""
+
+    def put(self, row: int, column: int, text: bytes, attribute: int) -> None:
+        start = row * self.columns + column
+        end = start + len(text)
+        self.characters[start:end] = text
+        self.attributes[start:end] = attribute.to_bytes() * len(text)
+
+    def clear(self, top: int, bottom: int, attribute: int) -> None:
+        Page.put(self, top, 0, b" " * (bottom - top + 1) * self.columns, attribute)
+
+    def move_rows(self, source: int, target: int, count: int) -> None:
+        for plane in (self.characters, self.attributes, self.pixels):
+            size = len(plane) // ROWS
+            moved = plane[source * size : (source + count) * size]
+            plane[target * size : (target + count) * size] = moved
+
+    def copy_from(self, other: "Page") -> None:
+        self.characters[:] = other.characters
+        self.attributes[:] = other.attributes
+        self.pixels[:] = other.pixels
+
+    def character_at(self, row: int, column: int) -> int:
+        return self.characters[row * self.columns + column]
+
+
+class GraphicsPage(Page):
+    """Text is drawn into the pixels. The cells remember it, for the editor and the terminal."""
+
+    def put(self, row: int, column: int, text: bytes, attribute: int) -> None:
+        """The text must fit on the row."""
+        super().put(row, column, text, attribute)
+        ink = bytes([0, attribute & self.mode.top_attribute]).ljust(256)
+        start, width = self._corner(row, column), self.mode.width
+        for line_of in _glyph_lines(self.mode.cell_height):
+            line = b"".join([line_of[code] for code in text])
+            self.pixels[start : start + len(line)] = line.translate(ink)
+            start += width
+
+    def clear(self, top: int, bottom: int, attribute: int) -> None:
+        super().clear(top, bottom, attribute)
+        start, end = self._corner(top, 0), self._corner(bottom + 1, 0)
+        self.pixels[start:end] = bytes(end - start)
+
+    def character_at(self, row: int, column: int) -> int:
+        """As the BIOS does, find the glyph that the pixels show. With none, the code is 0."""
+        starts = range(self._corner(row, column), self._corner(row + 1, 0), self.mode.width)
+        cell = b"".join(self.pixels[start : start + CELL_WIDTH] for start in starts)
+        return _codes_by_glyph(self.mode.cell_height).get(cell.translate(_ANY_INK), 0)
+
+    def _corner(self, row: int, column: int) -> int:
+        return row * self.mode.cell_height * self.mode.width + column * CELL_WIDTH
+
+
+@cache
+def _glyph_lines(height: int) -> list[list[bytes]]:
+    """For each line of a cell, the pixels that each code puts there."""
+    font, spread = drawn_font(f"pc-8x{height}"), pixels_by_byte(1)
+    return [[spread[byte] for byte in font[line::height]] for line in range(height)]
+
+
+@cache
+def _codes_by_glyph(height: int) -> dict[bytes, int]:
+    glyphs = [b"".join(lines) for lines in zip(*_glyph_lines(height), strict=True)]
+    return {glyph: code for code, glyph in enumerate(glyphs)} | {glyphs[_SPACE]: _SPACE}

@@ -1,0 +1,1 @@
+"""GW-BASIC's rules for drawing, exact to the pixel. Their keywords are in `keywords`."""

@@ -1,0 +1,121 @@
+"""What the graphics statements share: the viewport, the window, the cursor and the pen."""
+
+from retrobasic.devices.host import Host
+from retrobasic.devices.pc_screen import PcScreen
+from retrobasic.gwbasic.errors import SILENT, require
+from retrobasic.gwbasic.graphics.coordinates import Axis, Point, Rectangle
+from retrobasic.gwbasic.numbers import single
+from retrobasic.gwbasic.numbers.integer import rounded
+
+UNSCALED = 4
+"""DRAW's scale counts in quarters."""
+_ASPECTS = {(320, 200): 213, (640, 200): 107, (640, 350): 187}
+
+
+class Canvas:
+    """Draws on the screen's active page, within the viewport."""
+
+    def __init__(self, screen: PcScreen, host: Host) -> None:
+        self.screen = screen
+        self.host = host
+        self.adopt_mode()
+
+    def adopt_mode(self) -> None:
+        self.mode = mode = self.screen.mode
+        self.width = mode.width
+        self.whole_screen = Rectangle(0, 0, mode.width - 1, mode.height - 1)
+        self.aspect = _ASPECTS.get((mode.width, mode.height), 256)
+        """The height of a shape that looks as tall as 256 pixels look wide."""
+        self.foreground = mode.top_attribute
+        self.reset()
+
+    def reset(self) -> None:
+        self.window: tuple[Axis, Axis] | None = None
+        self.set_view(None)
+        self.home()
+
+    def home(self) -> None:
+        self.pen = self.foreground
+        """The last attribute that was drawn in, which DRAW goes on with."""
+        self.scale, self.degrees = UNSCALED, 0
+        self._centre()
+
+    def set_view(self, view: Rectangle | None, *, relative: bool = False) -> None:
+        self.has_view = view is not None
+        self.view = view or self.whole_screen
+        self._relative = relative
+        self.origin = (self.view.left, self.view.top) if relative else (0, 0)
+        self._centre()
+
+    def _centre(self) -> None:
+        area = self.view if self._relative else self.whole_screen
+        self.move_to((area.left + area.width // 2, area.top + area.height // 2))
+
+    def set_window(self, window: tuple[Axis, Axis] | None) -> None:
+        self.window = window
+        self.move_to(self.cursor)
+
+    def ready(self) -> "Canvas":
+        """Begin a graphics statement. They can be slow, so each gives the host a turn."""
+        require(self.mode.height)
+        self.host.attend()
+        return self
+
+    def move_to(self, point: Point) -> None:
+        self.cursor = point
+        self._exact_cursor: tuple[float, float] | None = None
+
+    def locate(self, x: float, y: float, is_step: bool) -> Point:
+        """Move the cursor to a point that a statement names."""
+        if self.window:
+            if is_step:
+                last_x, last_y = self.cursor_in_window()
+                x, y = single.add(last_x, x, SILENT), single.add(last_y, y, SILENT)
+            self.cursor = self.pixel_of(x, y)
+            self._exact_cursor = (x, y)
+        else:
+            from_x, from_y = self.cursor if is_step else self.origin
+            self.cursor = (wrapped(from_x + rounded(x)), wrapped(from_y + rounded(y)))
+        return self.cursor
+
+    def pixel_of(self, x: float, y: float) -> Point:
+        if not self.window:
+            return self.origin[0] + rounded(x), self.origin[1] + rounded(y)
+        (across, down), view = self.window, self.view
+        return (
+            view.left + rounded(across.pixel_of(x, view.width)),
+            view.top + rounded(down.pixel_of(y, view.height)),
+        )
+
+    def in_window(self, x: float, y: float) -> tuple[float, float]:
+        """The reverse of `pixel_of`."""
+        if not self.window:
+            return float(x - self.origin[0]), float(y - self.origin[1])
+        (across, down), view = self.window, self.view
+        return across.value_of(x - view.left, view.width), down.value_of(y - view.top, view.height)
+
+    def cursor_in_window(self) -> tuple[float, float]:
+        return self._exact_cursor or self.in_window(*self.cursor)
+
+    def clamped(self, attribute: int) -> int:
+        return min(attribute, self.mode.top_attribute)
+
+    def take_pen(self, attribute: int | None) -> None:
+        self.pen = self.foreground if attribute is None else self.clamped(attribute)
+
+    def plot(self, x: int, y: int) -> None:
+        if self.view.holds(x, y):
+            self.screen.active.pixels[y * self.width + x] = self.pen
+
+    def fill(self, area: Rectangle, attribute: int) -> None:
+        view, pixels = self.view, self.screen.active.pixels
+        left, right = max(area.left, view.left), min(area.right, view.right)
+        if run := attribute.to_bytes() * (right - left + 1):
+            for y in range(max(area.top, view.top), min(area.bottom, view.bottom) + 1):
+                start = y * self.width + left
+                pixels[start : start + len(run)] = run
+
+
+def wrapped(coordinate: int) -> int:
+    """The machine adds coordinates in sixteen bits, and does not mind if they overflow."""
+    return (coordinate + 0x8000) % 0x10000 - 0x8000

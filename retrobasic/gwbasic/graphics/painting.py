@@ -1,0 +1,76 @@
+"""PAINT's flood fill, in a colour or with a tile."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from retrobasic.devices.pixel_packing import unpacked
+from retrobasic.gwbasic.errors import require
+from retrobasic.gwbasic.graphics.canvas import Canvas
+
+_MOST_LIKE_BACKGROUND = 2  # tile rows, one after another
+_RUNS_BETWEEN_TURNS = 256
+
+
+class _Stripe(NamedTuple):
+    """What the fill puts on one row of the screen."""
+
+    pixels: bytes
+    stops_fill: bool = True
+    """Whether a run that already looks like this is taken to have been painted."""
+
+
+def paint_solid(canvas: Canvas, attribute: int | None, border: int | None) -> None:
+    canvas.take_pen(attribute)
+    stripe = _Stripe(canvas.pen.to_bytes() * canvas.width)
+    _flood(canvas, [stripe], canvas.pen if border is None else canvas.clamped(border))
+
+
+def paint_tiled(canvas: Canvas, tile: bytes, border: int | None, background: bytes | None) -> None:
+    """The fill goes on through rows of the tile that look like the background."""
+    require(tile)
+    rows = _tile_rows(canvas, tile)
+    backdrop = _tile_rows(canvas, background or b"\0")[0]
+    if background:
+        likeness = bytes(row == backdrop for row in rows) * (_MOST_LIKE_BACKGROUND + 1)
+        require(b"\1" * (_MOST_LIKE_BACKGROUND + 1) not in likeness)
+    stripes = [_Stripe(row, stops_fill=row != backdrop) for row in rows]
+    _flood(canvas, stripes, canvas.foreground if border is None else canvas.clamped(border))
+
+
+def _tile_rows(canvas: Canvas, tile: bytes) -> list[bytes]:
+    """Each row, repeated across the screen."""
+    size = canvas.mode.planes
+    pieces = (tile[start : start + size].ljust(size, b"\0") for start in range(0, len(tile), size))
+    rows = (unpacked(piece, canvas.mode) for piece in pieces)
+    return [row * (canvas.width // len(row)) for row in rows]
+
+
+def _flood(canvas: Canvas, stripes: Sequence[_Stripe], border: int) -> None:
+    """Fill from the cursor, a horizontal run at a time."""
+    view, width, pixels = canvas.view, canvas.width, canvas.screen.active.pixels
+    x, y = canvas.cursor
+    if not view.holds(x, y):
+        return
+    # A tile may hold the border's colour, so runs are sought in a copy, and walled off there.
+    unvisited, wall = bytearray(pixels), border.to_bytes()
+    find_run = re.compile(b"[^%b]+" % re.escape(wall)).search
+    pending, painted = [(y, x, x + 1)], 0
+    while pending:
+        y, left, right = pending.pop()
+        row, (stripe, stops_fill) = y * width, stripes[y % len(stripes)]
+        position, row_start, row_end = row + left, row + view.left, row + view.right + 1
+        while (run := find_run(unvisited, position, row_end)) and run.start() < row + right:
+            start = max(unvisited.rfind(wall, row_start, run.start()) + 1, row_start)
+            position = end = run.end()
+            unvisited[start:end] = wall * (end - start)
+            paint = stripe[start - row : end - row]
+            if painted and stops_fill and pixels[start:end] == paint:
+                continue
+            pixels[start:end] = paint
+            for next_y in (y - 1, y + 1):
+                if view.top <= next_y <= view.bottom:
+                    pending.append((next_y, start - row, end - row))
+            painted += 1
+            if painted % _RUNS_BETWEEN_TURNS == 0:
+                canvas.host.attend()

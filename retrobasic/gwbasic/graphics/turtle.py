@@ -1,0 +1,94 @@
+"""DRAW's little language."""
+
+import math
+
+from retrobasic.gwbasic.errors import require
+from retrobasic.gwbasic.graphics.canvas import UNSCALED, Canvas, wrapped
+from retrobasic.gwbasic.graphics.coordinates import Point
+from retrobasic.gwbasic.graphics.lines import draw_line
+from retrobasic.gwbasic.graphics.painting import paint_solid
+from retrobasic.gwbasic.macros import Macro
+
+_DIRECTIONS = {
+    "U": (0, -1),
+    "E": (1, -1),
+    "R": (1, 0),
+    "F": (1, 1),
+    "D": (0, 1),
+    "G": (-1, 1),
+    "L": (-1, 0),
+    "H": (-1, -1),
+}
+_FARTHEST = 9999
+
+
+class Turtle:
+    """Obeys one DRAW statement. The scale, the angle and the pen outlast it, on the canvas."""
+
+    def __init__(self, canvas: Canvas, macro: Macro) -> None:
+        self._canvas = canvas
+        self._macro = macro
+        self._prefixes: set[str] = set()
+
+    def run(self) -> None:
+        for letter in self._macro:
+            if letter in _DIRECTIONS:
+                (across, down), distance = _DIRECTIONS[letter], self._macro.number(default=1)
+                self._go_to(self._after(across * distance, down * distance))
+            elif letter == "M":
+                self._move()
+            elif letter in "BN":
+                self._prefixes.add(letter)
+            elif letter == "P":
+                paint_solid(self._canvas, *self._pair(0, 255))
+            else:
+                self._set(letter)
+
+    def _set(self, letter: str) -> None:
+        canvas = self._canvas
+        if letter == "C":
+            canvas.take_pen(self._setting(-0xFFFF, 0xFFFF) % 256)
+        elif letter == "S":
+            canvas.scale = self._setting(0, 255) or UNSCALED
+        elif letter == "A":
+            canvas.degrees = 90 * self._setting(0, 3)
+        else:
+            require(letter == "T" and self._macro.take("A"))
+            canvas.degrees = self._setting(-360, 360)
+
+    def _setting(self, lowest: int, highest: int) -> int:
+        number = 0 if self._macro.take(";") else self._macro.number()
+        require(lowest <= number <= highest)
+        return number
+
+    def _pair(self, lowest: int, highest: int) -> tuple[int, int]:
+        first = self._setting(lowest, highest)
+        require(self._macro.take(","))
+        return first, self._setting(lowest, highest)
+
+    def _move(self) -> None:
+        """A sign before the first number makes the move a relative one."""
+        sign = self._macro.take("+-")
+        x, y = self._pair(-_FARTHEST, _FARTHEST)
+        self._go_to(self._after(-x if sign == "-" else x, y) if sign else (x, y))
+
+    def _after(self, across: int, down: int) -> Point:
+        """Where a relative move ends, once it has been scaled and turned."""
+        canvas = self._canvas
+        across, down = int(across * canvas.scale / UNSCALED), int(down * canvas.scale / UNSCALED)
+        if canvas.degrees:
+            angle, aspect = math.radians(canvas.degrees), canvas.aspect / 256
+            # The host's cosine of 90 degrees is not quite 0, which would decide a tie.
+            cosine, sine = round(math.cos(angle), 12), round(math.sin(angle), 12)
+            across, down = (
+                math.floor(across * cosine + down * sine / aspect + 0.5),
+                math.floor(down * cosine - across * sine * aspect + 0.5),
+            )
+        return wrapped(canvas.cursor[0] + across), wrapped(canvas.cursor[1] + down)
+
+    def _go_to(self, point: Point) -> None:
+        if "B" not in self._prefixes:
+            draw_line(self._canvas, self._canvas.cursor, point)
+        if "N" not in self._prefixes:
+            self._canvas.move_to(point)
+        self._prefixes.clear()

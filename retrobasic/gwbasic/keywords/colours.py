@@ -1,0 +1,128 @@
+"""COLOR and PALETTE."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from retrobasic.devices.pc_modes import SIXTEEN_COLOURS, cga_set
+from retrobasic.devices.pc_screen import BLINK, PcScreen
+from retrobasic.engine.emitter import MACHINE
+from retrobasic.engine.grammar import Node, subtrees
+from retrobasic.gwbasic.compiler import Compiler
+from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.keywords.drawing import numeric_array
+from retrobasic.gwbasic.optional_arguments import arguments_in, call_with
+from retrobasic.gwbasic.vocabulary import BYTE, INTEGER, rule
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+_BLINKING_COLOURS = 16
+_UNCHANGED = -1
+
+
+@rule("color")
+def color(compiler: Compiler, arguments: Node) -> None:
+    """`COLOR [foreground][,[background][,border]]`
+
+    Set the colours. In text a foreground from 16 blinks; SCREEN 1 takes a background and a palette.
+    """
+    given = list(arguments_in(arguments))
+    is_unfinished = given[-1] is None
+    while given and given[-1] is None:
+        given.pop()
+    require(len(given) <= 3)
+    if given:  # what comes before a last comma still takes effect
+        call_with(compiler, set_colours, [MACHINE], given, [BYTE] * 3)
+    if is_unfinished:
+        raise BasicError(Code.MISSING_OPERAND)
+
+
+def set_colours(
+    machine: GwBasic, first: int | None, second: int | None = None, third: int | None = None
+) -> None:
+    mode = machine.screen.mode
+    if mode.number == 0:
+        _text_colours(machine, first, second, third)
+    elif mode.number == 1:
+        _cga_colours(machine.screen, first, second if third is None else third)
+    else:
+        require(mode.planes > 1)
+        _ega_colours(machine, first, second)
+
+
+def _text_colours(machine: GwBasic, ink: int | None, paper: int | None, border: int | None) -> None:
+    require((ink or 0) < 2 * _BLINKING_COLOURS and (paper or 0) < 16 and (border or 0) < 16)
+    console = machine.console
+    if ink is not None:
+        blink = BLINK if ink >= _BLINKING_COLOURS else 0
+        console.attribute = blink | console.attribute & 0x70 | ink & 0x0F
+    if paper is not None:
+        console.attribute = console.attribute & 0x8F | (paper & 7) << 4
+    if border is not None:
+        machine.screen.border = border
+
+
+def _cga_colours(screen: PcScreen, paper: int | None, choice: int | None) -> None:
+    if paper is not None:
+        screen.border = paper % 16
+        screen.palette[0] = SIXTEEN_COLOURS[screen.border]
+    if choice is not None:
+        screen.palette[1:] = cga_set(choice)
+
+
+def _ega_colours(machine: GwBasic, ink: int | None, paper: int | None) -> None:
+    screen, canvas = machine.screen, machine.graphics
+    require(ink is None or 1 <= ink <= screen.mode.top_attribute)
+    if paper is not None:
+        _recolour(screen, {0: paper})
+    if ink is not None:
+        machine.console.attribute = canvas.foreground = canvas.pen = ink
+
+
+@rule("palette")
+def palette(compiler: Compiler, attribute: Node | None, colour: Node | None) -> None:
+    """`PALETTE [attribute,colour]`
+
+    Change the colour in which an attribute shows, or with no arguments restore them all.
+    """
+    if attribute and colour:
+        call_with(compiler, _set_palette, [MACHINE], [attribute, colour], [INTEGER, INTEGER])
+    else:
+        compiler.out.line(f"{MACHINE}.screen.restore_palette()")
+
+
+def _set_palette(machine: GwBasic, attribute: int, colour: int) -> None:
+    require(0 <= attribute <= machine.screen.mode.top_attribute)
+    _recolour(machine.screen, {attribute: colour})
+
+
+@rule("palette_using")
+def palette_using(compiler: Compiler, first: Node) -> None:
+    """`PALETTE USING array%(first)`
+
+    Take every attribute's colour from an integer array, in which -1 leaves one as it is.
+    """
+    if first.data == "scalar":
+        raise BasicError(Code.SYNTAX_ERROR)
+    name = compiler.name_in(first)
+    numeric_array(compiler, name)
+    if compiler.type_of(first) is not INTEGER:
+        raise BasicError(Code.TYPE_MISMATCH)
+    subscripts = [compiler.value(subscript, INTEGER) for subscript in subtrees(first)]
+    compiler.perform(_set_whole_palette, str(compiler.expressions.array_slot(name)), *subscripts)
+
+
+def _set_whole_palette(machine: GwBasic, slot: int, *subscripts: int) -> None:
+    array, first = machine.variables.locate(slot, *subscripts)
+    count = len(machine.screen.palette)
+    require(first + count <= len(array.cells))
+    _recolour(machine.screen, dict(enumerate(array.cells[first : first + count])))
+
+
+def _recolour(screen: PcScreen, colours: dict[int, int]) -> None:
+    choices = SIXTEEN_COLOURS if screen.mode.colours == 16 else range(screen.mode.colours)
+    require(all(_UNCHANGED <= colour < len(choices) for colour in colours.values()))
+    for attribute, colour in colours.items():
+        if colour != _UNCHANGED:
+            screen.palette[attribute] = choices[colour]

@@ -1,0 +1,209 @@
+"""The statements that draw."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lark import Token
+
+from retrobasic.engine.emitter import MACHINE, VARIABLES
+from retrobasic.engine.grammar import Node, subtrees, tokens_in
+from retrobasic.gwbasic.arrays import NO_ARRAY, Array
+from retrobasic.gwbasic.compiler import Compiler
+from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.graphics.canvas import Canvas
+from retrobasic.gwbasic.graphics.circles import draw_circle
+from retrobasic.gwbasic.graphics.coordinates import Point, Rectangle
+from retrobasic.gwbasic.graphics.lines import SOLID, draw_box, draw_line
+from retrobasic.gwbasic.graphics.painting import paint_solid, paint_tiled
+from retrobasic.gwbasic.graphics.sprites import get_sprite, put_sprite
+from retrobasic.gwbasic.graphics.turtle import Turtle
+from retrobasic.gwbasic.macros import Macro
+from retrobasic.gwbasic.numbers import integer
+from retrobasic.gwbasic.numbers.binary import Number
+from retrobasic.gwbasic.optional_arguments import arguments_in, call_with
+from retrobasic.gwbasic.variables import type_of
+from retrobasic.gwbasic.vocabulary import ANY, BYTE, INTEGER, SINGLE, STRING, command, rule
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+
+def ready_canvas(compiler: Compiler) -> str:
+    return compiler.out.temporary(f"{MACHINE}.graphics.ready()")
+
+
+def _locate(compiler: Compiler, canvas: str, point: Node) -> str:
+    """Move the graphics cursor to a point, and give the code for the pixel there."""
+    *step, across, down = subtrees(point)
+    x, y = compiler.value(across, SINGLE), compiler.value(down, SINGLE)
+    return compiler.out.temporary(f"{canvas}.locate({x}, {y}, {bool(step)})")
+
+
+def _canvas_at(compiler: Compiler, point: Node) -> str:
+    canvas = ready_canvas(compiler)
+    _locate(compiler, canvas, point)
+    return canvas
+
+
+@rule("pset")
+def pset(compiler: Compiler, point: Node, rest: Node) -> None:
+    """`PSET [STEP](x,y)[,colour]`
+
+    Set a pixel, by default to the foreground colour.
+    """
+    call_with(compiler, _set_pixel, [_canvas_at(compiler, point)], arguments_in(rest), [BYTE])
+
+
+@rule("preset")
+def preset(compiler: Compiler, point: Node, rest: Node) -> None:
+    """`PRESET [STEP](x,y)[,colour]`
+
+    Set a pixel, by default to the background colour.
+    """
+    call_with(compiler, _reset_pixel, [_canvas_at(compiler, point)], arguments_in(rest), [BYTE])
+
+
+def _set_pixel(canvas: Canvas, attribute: int | None) -> None:
+    canvas.take_pen(attribute)
+    canvas.plot(*canvas.cursor)
+
+
+def _reset_pixel(canvas: Canvas, attribute: int | None) -> None:
+    _set_pixel(canvas, attribute or 0)
+
+
+@rule("line")
+def line(compiler: Compiler, start: Node | None, end: Node, rest: Node) -> None:
+    """`LINE [[STEP](x1,y1)]-[STEP](x2,y2)[,[colour][,[B|BF][,style]]]`
+
+    Draw a line, a box or a filled box; the bits of the style say which pixels to set.
+    """
+    canvas = ready_canvas(compiler)
+    first = _locate(compiler, canvas, start) if start else f"{canvas}.cursor"
+    leading = [canvas, compiler.out.temporary(first), _locate(compiler, canvas, end)]
+    arguments = list(arguments_in(rest))
+    shape = arguments.pop(1) if len(arguments) > 1 else None
+    if len(rest.children) == 2:
+        if shape is None:
+            raise BasicError(Code.SYNTAX_ERROR)
+        arguments = [colour for colour in arguments if colour]
+    word = _shape_word(shape) if shape else ""
+    if word == "BF":
+        call_with(compiler, _filled_box, leading, arguments, [BYTE])
+    else:
+        call_with(compiler, _box if word else _line, leading, arguments, [BYTE, INTEGER])
+
+
+def _shape_word(shape: Node) -> str:
+    """B and BF are not keywords, so the grammar has taken them for variables."""
+    is_name = shape.data == "variable" and subtrees(shape)[0].data == "scalar"
+    word = str(tokens_in(subtrees(shape)[0])[0].value) if is_name else ""
+    if word not in ("B", "BF"):
+        raise BasicError(Code.SYNTAX_ERROR)
+    return word
+
+
+def _line(canvas: Canvas, start: Point, end: Point, colour: int | None, style: int | None) -> None:
+    canvas.take_pen(colour)
+    draw_line(canvas, start, end, SOLID if style is None else style & SOLID)
+
+
+def _box(canvas: Canvas, start: Point, end: Point, colour: int | None, style: int | None) -> None:
+    canvas.take_pen(colour)
+    draw_box(canvas, start, end, SOLID if style is None else style & SOLID)
+
+
+def _filled_box(canvas: Canvas, start: Point, end: Point, colour: int | None) -> None:
+    canvas.take_pen(colour)
+    canvas.fill(Rectangle.between(start, end), canvas.pen)
+
+
+@rule("circle")
+def circle(compiler: Compiler, centre: Node, radius: Node, rest: Node) -> None:
+    """`CIRCLE [STEP](x,y),radius[,[colour][,[start][,[end][,aspect]]]]`
+
+    Draw an ellipse or an arc; a negative angle is joined to the centre.
+    """
+    arguments, takes = [radius, *arguments_in(rest)], [SINGLE, BYTE, SINGLE, SINGLE, SINGLE]
+    call_with(compiler, _circle, [_canvas_at(compiler, centre)], arguments, takes)
+
+
+def _circle(
+    canvas: Canvas,
+    radius: float,
+    colour: int | None,
+    start: float | None,
+    end: float | None,
+    aspect: float | None,
+) -> None:
+    if canvas.window:
+        radius = canvas.window[0].pixels(radius, canvas.view.width)
+    pixels = integer.rounded(radius)
+    require(pixels >= 0)
+    canvas.take_pen(colour)
+    draw_circle(canvas, pixels, start, end, aspect)
+
+
+@rule("paint")
+def paint(compiler: Compiler, point: Node, rest: Node) -> None:
+    """`PAINT [STEP](x,y)[,[colour|tile$][,[border][,background$]]]`
+
+    Fill an area as far as the border colour.
+    """
+    call_with(compiler, _paint, [_canvas_at(compiler, point)], arguments_in(rest), [ANY, BYTE, ANY])
+
+
+def _paint(
+    canvas: Canvas,
+    filling: Number | bytes | None,
+    border: int | None,
+    background: Number | bytes | None,
+) -> None:
+    if not isinstance(background, bytes | None):
+        raise BasicError(Code.ILLEGAL_FUNCTION_CALL)
+    if isinstance(filling, bytes):
+        paint_tiled(canvas, filling, border, background)
+    else:
+        paint_solid(canvas, None if filling is None else integer.byte(filling), border)
+
+
+@command("DRAW", STRING)
+def draw(machine: GwBasic, commands: bytes) -> None:
+    """Draw by a string of commands: the moves U D L R E F G H M, and B N A TA S C P X."""
+    Turtle(machine.graphics.ready(), Macro(machine, commands)).run()
+
+
+@rule("get_picture")
+def get_picture(compiler: Compiler, first: Node, second: Node, name: Token) -> None:
+    """`GET [STEP](x1,y1)-[STEP](x2,y2),array`
+
+    Copy a rectangle of the screen into a numeric array.
+    """
+    canvas = ready_canvas(compiler)
+    corners = [_locate(compiler, canvas, corner) for corner in (first, second)]
+    area = compiler.out.call(Rectangle.between, *corners)
+    compiler.out.call(get_sprite, canvas, area, numeric_array(compiler, name))
+
+
+@rule("put_picture")
+def put_picture(compiler: Compiler, corner: Node, name: Token, action: Node | None) -> None:
+    """`PUT [STEP](x,y),array[,PSET|PRESET|AND|OR|XOR]`
+
+    Draw a picture that GET has taken, by default with XOR.
+    """
+    canvas = _canvas_at(compiler, corner)
+    word = compiler.out.constant(str(tokens_in(action)[0]) if action else "XOR")
+    compiler.out.call(put_sprite, canvas, numeric_array(compiler, name), word)
+
+
+def numeric_array(compiler: Compiler, name: Token) -> str:
+    """Code for an array that must have been made already."""
+    if type_of(compiler.expressions.full_name(name)) is STRING:
+        raise BasicError(Code.TYPE_MISMATCH)
+    return compiler.out.call(_existing, f"{VARIABLES}[{compiler.expressions.array_slot(name)}]")
+
+
+def _existing(array: Array) -> Array:
+    require(array is not NO_ARRAY)
+    return array

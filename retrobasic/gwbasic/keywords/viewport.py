@@ -1,0 +1,120 @@
+"""VIEW and WINDOW, and the functions that ask about points."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from retrobasic.engine.grammar import Node, subtrees, tokens_in
+from retrobasic.gwbasic.compiler import Compiler
+from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.graphics.canvas import Canvas
+from retrobasic.gwbasic.graphics.coordinates import Axis, Rectangle
+from retrobasic.gwbasic.graphics.lines import draw_box
+from retrobasic.gwbasic.keywords.drawing import ready_canvas
+from retrobasic.gwbasic.numbers.integer import rounded
+from retrobasic.gwbasic.optional_arguments import arguments_in, call_with
+from retrobasic.gwbasic.vocabulary import BYTE, INTEGER, SINGLE, SPILLING, function, rule
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+_OFF_SCREEN = -1
+
+
+def _says_screen(word: Node | None) -> str:
+    if word and tokens_in(word)[0].value != "SCREEN":
+        raise BasicError(Code.SYNTAX_ERROR)
+    return str(word is not None)
+
+
+@rule("view")
+def view(compiler: Compiler, word: Node | None, corners: Node | None, rest: Node | None) -> None:
+    """`VIEW [[SCREEN] (x1,y1)-(x2,y2)[,[fill][,border]]]`
+
+    Confine drawing to a rectangle, whose corner becomes (0,0) unless SCREEN is given.
+    """
+    canvas = ready_canvas(compiler)
+    if corners and rest:
+        arguments, takes = [*subtrees(corners), *arguments_in(rest)], [*[INTEGER] * 4, BYTE, BYTE]
+        call_with(compiler, _set_view, [canvas, _says_screen(word)], arguments, takes)
+    else:
+        compiler.out.line(f"{canvas}.set_view(None)")
+
+
+def _set_view(
+    canvas: Canvas,
+    absolute: bool,
+    x1: int,
+    y1: int,
+    x2: int,
+    y2: int,
+    fill: int | None,
+    border: int | None,
+) -> None:
+    area = Rectangle.between((x1, y1), (x2, y2))
+    require(canvas.whole_screen.encloses(area) and x1 != x2 and y1 != y2)
+    canvas.set_view(None)
+    if fill is not None:
+        canvas.take_pen(fill)
+        canvas.fill(area, canvas.pen)
+    if border is not None:
+        canvas.take_pen(border)
+        draw_box(canvas, (area.left - 1, area.top - 1), (area.right + 1, area.bottom + 1))
+    canvas.set_view(area, relative=not absolute)
+
+
+@rule("window")
+def window(compiler: Compiler, word: Node | None, corners: Node | None) -> None:
+    """`WINDOW [[SCREEN] (x1,y1)-(x2,y2)]`
+
+    Give the viewport coordinates of your own, with y rising unless SCREEN is given.
+    """
+    canvas = ready_canvas(compiler)
+    if corners:
+        leading = [canvas, _says_screen(word)]
+        call_with(compiler, _set_window, leading, subtrees(corners), [SINGLE] * 4)
+    else:
+        compiler.out.line(f"{canvas}.set_window(None)")
+
+
+def _set_window(canvas: Canvas, downward: bool, x1: float, y1: float, x2: float, y2: float) -> None:
+    require(x1 != x2 and y1 != y2)
+    canvas.set_window((Axis(*sorted([x1, x2])), Axis(*sorted([y1, y2], reverse=not downward))))
+
+
+@function("POINT", SINGLE, SINGLE, gives=SPILLING)
+def point(machine: GwBasic, x: float, y: float | None = None) -> float:
+    """A pixel's colour, or with one argument the cursor: 0 and 1 in pixels, 2 and 3 by WINDOW."""
+    canvas = machine.graphics
+    if y is None:
+        return _cursor_coordinate(canvas, rounded(x))
+    require(canvas.mode.height)
+    column, row = canvas.pixel_of(x, y)
+    if not canvas.view.holds(column, row):
+        return _OFF_SCREEN
+    return machine.screen.active.pixels[row * canvas.width + column]
+
+
+def _cursor_coordinate(canvas: Canvas, which: int) -> float:
+    require(0 <= which <= 3)
+    if not canvas.mode.height:
+        return 0
+    if which < 2:
+        return float(canvas.cursor[which] - canvas.origin[which])
+    return canvas.cursor_in_window()[which - 2]
+
+
+@function("PMAP", SINGLE, INTEGER, gives=SINGLE)
+def pmap(machine: GwBasic, coordinate: float, which: int) -> float:
+    """Turn WINDOW's x (0) or y (1) into pixels, or a pixel's x (2) or y (3) into WINDOW's."""
+    canvas, axis = machine.graphics, which % 2
+    require(0 <= which <= 3)
+    if not canvas.mode.height:
+        return 0.0
+    if which >= 2:
+        pixel = rounded(coordinate) + canvas.origin[axis]
+        return canvas.in_window(pixel, pixel)[axis]
+    # The other coordinate is one that cannot overflow.
+    place = list(canvas.in_window(*canvas.origin))
+    place[axis] = coordinate
+    return float(canvas.pixel_of(*place)[axis] - canvas.origin[axis])
