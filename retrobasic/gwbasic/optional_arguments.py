@@ -15,6 +15,13 @@ def arguments_in(tree: Node) -> Arguments:
     return cast(Arguments, tree.children)
 
 
+def without_last_commas(tree: Node) -> Arguments:
+    arguments = list(arguments_in(tree))
+    while arguments and arguments[-1] is None:
+        arguments.pop()
+    return arguments
+
+
 def call_with(
     compiler: Compiler,
     behaviour: Callable[..., object],

@@ -5,19 +5,19 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from retrobasic.devices.pc_modes import SIXTEEN_COLOURS, cga_set
-from retrobasic.devices.pc_screen import BLINK, PcScreen
+from retrobasic.devices.pc_screen import PcScreen
 from retrobasic.engine.emitter import MACHINE
 from retrobasic.engine.grammar import Node, subtrees
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BasicError, Code, require
 from retrobasic.gwbasic.keywords.drawing import numeric_array
-from retrobasic.gwbasic.optional_arguments import arguments_in, call_with
+from retrobasic.gwbasic.keywords.screen import color as text_colours
+from retrobasic.gwbasic.optional_arguments import call_with, without_last_commas
 from retrobasic.gwbasic.vocabulary import BYTE, INTEGER, rule
 
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
-_BLINKING_COLOURS = 16
 _UNCHANGED = -1
 
 
@@ -27,40 +27,25 @@ def color(compiler: Compiler, arguments: Node) -> None:
 
     Set the colours. In text a foreground from 16 blinks; SCREEN 1 takes a background and a palette.
     """
-    given = list(arguments_in(arguments))
-    is_unfinished = given[-1] is None
-    while given and given[-1] is None:
-        given.pop()
+    given = without_last_commas(arguments)
     require(len(given) <= 3)
     if given:  # what comes before a last comma still takes effect
-        call_with(compiler, set_colours, [MACHINE], given, [BYTE] * 3)
-    if is_unfinished:
+        call_with(compiler, _set_colours, [MACHINE], given, [BYTE] * 3)
+    if len(given) < len(arguments.children):
         raise BasicError(Code.MISSING_OPERAND)
 
 
-def set_colours(
-    machine: GwBasic, first: int | None, second: int | None = None, third: int | None = None
+def _set_colours(
+    machine: GwBasic, first: int | None, second: int | None, third: int | None
 ) -> None:
     mode = machine.screen.mode
     if mode.number == 0:
-        _text_colours(machine, first, second, third)
+        text_colours(machine, first, second, third)
     elif mode.number == 1:
         _cga_colours(machine.screen, first, second if third is None else third)
     else:
         require(mode.planes > 1)
         _ega_colours(machine, first, second)
-
-
-def _text_colours(machine: GwBasic, ink: int | None, paper: int | None, border: int | None) -> None:
-    require((ink or 0) < 2 * _BLINKING_COLOURS and (paper or 0) < 16 and (border or 0) < 16)
-    console = machine.console
-    if ink is not None:
-        blink = BLINK if ink >= _BLINKING_COLOURS else 0
-        console.attribute = blink | console.attribute & 0x70 | ink & 0x0F
-    if paper is not None:
-        console.attribute = console.attribute & 0x8F | (paper & 7) << 4
-    if border is not None:
-        machine.screen.border = border
 
 
 def _cga_colours(screen: PcScreen, paper: int | None, choice: int | None) -> None:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from retrobasic.devices.pc_screen import ROWS
+from retrobasic.devices.pc_screen import BLINK, ROWS
 from retrobasic.engine.emitter import MACHINE
 from retrobasic.engine.grammar import Node
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.console import Console
 from retrobasic.gwbasic.errors import require
+from retrobasic.gwbasic.optional_arguments import call_with, without_last_commas
 from retrobasic.gwbasic.vocabulary import ANY, BYTE, INTEGER, command, function, rule
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _EVERYTHING, _GRAPHICS, _TEXT = range(3)
 _CURSOR_LINES = 32
+_BLINKING_COLOURS = 16
 
 
 @command("CLS", BYTE)
@@ -42,7 +44,30 @@ def _clear_everything(console: Console) -> None:
     console.show_key_row(console.key_labels)
 
 
-@command("LOCATE", BYTE, BYTE, BYTE, BYTE, BYTE)
+def color(
+    machine: GwBasic, ink: int | None = None, paper: int | None = None, border: int | None = None
+) -> None:
+    """What COLOR does in a text mode."""
+    require((ink or 0) < 2 * _BLINKING_COLOURS and (paper or 0) < 16 and (border or 0) < 16)
+    console = machine.console
+    if ink is not None:
+        blink = BLINK if ink >= _BLINKING_COLOURS else 0
+        console.attribute = blink | console.attribute & 0x70 | ink & 0x0F
+    if paper is not None:
+        console.attribute = console.attribute & 0x8F | (paper & 7) << 4
+    if border is not None:
+        machine.screen.border = border
+
+
+@rule("locate")
+def locate_rule(compiler: Compiler, arguments: Node) -> None:
+    """`LOCATE [row][,[column][,[visible][,[first line][,last line]]]]`
+
+    Move the cursor, say whether it shows while the program runs, and give it a shape.
+    """
+    call_with(compiler, locate, [MACHINE], without_last_commas(arguments), [BYTE] * 5)
+
+
 def locate(
     machine: GwBasic,
     row: int | None = None,
@@ -51,7 +76,6 @@ def locate(
     first_line: int | None = None,
     last_line: int | None = None,
 ) -> None:
-    """Move the cursor, say whether it shows while the program runs, and give it a shape."""
     console, screen = machine.console, machine.screen
     lowest = console.bottom if console.has_view or console.key_labels else ROWS - 1
     require(row is None or console.top < row <= lowest + 1)
