@@ -14,12 +14,12 @@ from prompt_toolkit.output import ColorDepth, create_output
 from prompt_toolkit.styles import DEFAULT_ATTRS
 
 from retrobasic.devices import keys
-from retrobasic.devices.pc_characters import shown
-from retrobasic.devices.pc_screen import BLACK, BLINK, PALETTE, WHITE, PcScreen
+from retrobasic.devices.pc_screen import BLACK, PALETTE, WHITE, PcScreen
 from retrobasic.devices.ts_characters import is_inverse_text, plain
 from retrobasic.devices.ts_screen import COLUMNS, ROWS, TsScreen
 from retrobasic.engine.machine import Machine
 from retrobasic.frontends.frontend import Frontend, Unavailable
+from retrobasic.frontends.terminal_pc import Run, pc_cursor, pc_look, pc_runs
 
 _NAMED_KEYS: dict[str, keys.Key] = {
     Keys.Enter: keys.ENTER,
@@ -44,9 +44,6 @@ _NAMED_KEYS |= {Keys(f"f{number}"): key for number, key in enumerate(keys.FUNCTI
 
 _HELD_SECONDS = 0.08  # a terminal never says when a key is let go
 _HINT = "Ctrl+C breaks into the program. Ctrl+D leaves."
-
-Run = tuple[str, int, int, bool]
-"""Some text, its ink, its paper, and whether it blinks."""
 
 
 class Terminal(Frontend):
@@ -106,9 +103,10 @@ class Terminal(Frontend):
 
     def _draw(self) -> None:
         output, screen = self._output, self.machine.screen
-        cursor = screen.cursor if isinstance(screen, PcScreen) else None
+        cursor = pc_cursor(screen) if isinstance(screen, PcScreen) else None
+        look = pc_look(screen) if isinstance(screen, PcScreen) else None
         size = output.get_size()
-        state = (screen.snapshot(), cursor, size, len(self.notes))
+        state = (screen.snapshot(), look, cursor, size, len(self.notes))
         if state == self._drawn:
             return
         self._drawn = state
@@ -132,7 +130,7 @@ class Terminal(Frontend):
 
     def _rows(self) -> list[list[Run]]:
         screen, width = self.machine.screen, self._output.get_size().columns
-        rows = _pc_runs(screen, width) if isinstance(screen, PcScreen) else _ts_runs(screen, width)
+        rows = pc_runs(screen, width) if isinstance(screen, PcScreen) else _ts_runs(screen, width)
         return list(rows)
 
     def _write_row(self, row: list[Run]) -> None:
@@ -142,16 +140,6 @@ class Terminal(Frontend):
             self._output.set_attributes(style, self._depth)
             self._output.write(text)
         self._output.reset_attributes()
-
-
-def _pc_runs(screen: PcScreen, width: int) -> Iterator[list[Run]]:
-    for start in range(0, len(screen.characters), screen.columns):
-        row = []
-        cells = range(start, start + min(screen.columns, width))
-        for attribute, run in groupby(cells, screen.attributes.__getitem__):
-            text = shown(bytes(screen.characters[cell] for cell in run))
-            row.append((text, attribute & 15, attribute >> 4 & 7, attribute >= BLINK))
-        yield row
 
 
 def _ts_runs(screen: TsScreen, width: int) -> Iterator[list[Run]]:
