@@ -5,8 +5,10 @@ import shutil
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from zlib import crc32
 
 from retrobasic.cli import main
+from retrobasic.frontends.surfaces import pygame
 from retrobasic.resources import PROGRAMS
 
 RECORDINGS = Path(__file__).with_name("recordings")
@@ -47,21 +49,35 @@ class Recording:
         """Give a command this recording's keys, seed and clock, and compare all that it leaves."""
         (scratch / "keys").write_bytes(self.read("keys.txt"))
         options = ["--headless", "--keys", scratch / "keys", "--printer", scratch / "printer"]
-        options += ["--screen", scratch / "screen.json"]
+        is_picture = (self.folder / "pixels.png").exists()
+        options += ["--screen", scratch / ("screen.png" if is_picture else "screen.json")]
         for option in self.settings.keys() & {"seed", "clock"}:
             options += [f"--{option}", self.settings[option]]
 
         assert main([str(argument) for argument in command + options]) in (0, 1, 3)
 
+        if is_picture:
+            assert colours_in(scratch / "screen.png") == colours_in(self.folder / "pixels.png")
+        else:
+            self._check_text(scratch)
+        assert contents(scratch / "printer") == self.read("printer.txt")
+        for written in self.folder.glob("written/*"):
+            on_disk = {path.name.upper(): path for path in (scratch / "disk").iterdir()}
+            assert on_disk[written.name].read_bytes() == written.read_bytes()
+
+    def _check_text(self, scratch):
         screen = json.loads(contents(scratch / "screen.json"))
         rows = slice(self.settings.get("rows"))
         assert screen["rows"][rows] == self.read("screen.txt").decode().split("\n")[:-1][rows]
         if colours := self.read("colours.txt"):
             assert list(map(as_runs, screen["attributes"])) == colours.decode().splitlines()
-        assert contents(scratch / "printer") == self.read("printer.txt")
-        for written in self.folder.glob("written/*"):
-            on_disk = {path.name.upper(): path for path in (scratch / "disk").iterdir()}
-            assert on_disk[written.name].read_bytes() == written.read_bytes()
+
+
+def colours_in(picture):
+    """A digest of each row, so that a failure names the first row that differs."""
+    surface = pygame.image.load(picture)
+    data, size = pygame.image.tobytes(surface, "RGB"), 3 * surface.get_width()
+    return [crc32(data[start : start + size]) for start in range(0, len(data), size)]
 
 
 def contents(path):

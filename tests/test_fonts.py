@@ -5,7 +5,10 @@ from retrobasic.devices.fonts import drawn_font
 
 @pytest.mark.parametrize(
     ("name", "count", "height", "blank"),
-    [("pc-8x16", 256, 16, [0, 32, 255]), ("ts1000-8x8", 64, 8, [0])],
+    [
+        *((f"pc-8x{height}", 256, height, [0, 32, 255]) for height in (8, 14, 16)),
+        ("ts1000-8x8", 64, 8, [0]),
+    ],
 )
 def test_every_character_has_a_glyph_of_its_own(name, count, height, blank):
     font = drawn_font(name)
