@@ -13,6 +13,7 @@ from retrobasic.ts1000.keywords import keyboard
 from retrobasic.ts1000.machine import Ts1000
 from retrobasic.ts1000.numbers import arithmetic
 from retrobasic.ts1000.program import assemble
+from retrobasic.ts1000.tape import Tape
 from retrobasic.ts1000.tokens import TOKENS
 from retrobasic.ts1000.vocabulary import NUMBER
 
@@ -104,7 +105,8 @@ class Timex:
 def plugged_in(machine: Ts1000, listing_size: int) -> Iterator[Timex]:
     """A machine with as much memory free as the listing leaves, which shows any Report."""
     remark = bytes([TOKENS["REM"]])
-    machine.load(assemble({0: remark + bytes(listing_size - len(assemble({0: remark})))}))
+    filler = remark + bytes(listing_size - len(assemble({0: remark})))
+    machine.load(Tape.of_program(assemble({0: filler})).image())
     try:
         yield Timex(machine)
     except Report as report:
