@@ -1,0 +1,64 @@
+"""The fuzzer's report in words, and the key files that replay its findings."""
+
+import hashlib
+import os
+import shlex
+import subprocess
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from retrobasic.cli.outputs import OutputFile
+from retrobasic.errors import explained
+from retrobasic.verify import Finding, FuzzReport
+from retrobasic.verify.summary import counted, harmless
+
+
+class Replay(NamedTuple):
+    key_file: str
+    command: str
+
+
+def saved(
+    finding: Finding, folder: Path, programs: Sequence[str], options: Mapping[str, object]
+) -> Replay:
+    """The file is named for its contents, so that it never replaces another finding's."""
+    data = finding.keys.encode()
+    name = f"{Path(programs[0]).stem}-{finding.line}-{hashlib.sha256(data).hexdigest()[:6]}.keys"
+    with explained(f"make the folder {folder}"):
+        folder.mkdir(parents=True, exist_ok=True)
+    OutputFile(folder / name, "key file").replace(data)
+    words = ["diff", *programs] if finding.difference else ["run", programs[0], "--headless"]
+    for option, value in {"keys": folder / name, "seed": finding.seed, **options}.items():
+        words += [f"--{option}", str(value)]
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return Replay(str(folder / name), join(["retrobasic", *words]))
+
+
+def described(report: FuzzReport, replays: Sequence[Replay]) -> Iterator[str]:
+    for finding, replay in zip(report.findings, replays, strict=True):
+        yield f"{harmless(finding.message)}  ({counted(finding.runs, 'run')})"
+        yield f"  {replay.command}"
+    for heading, counts in (
+        ("Errors that both sides share:", report.shared_errors),
+        ("Could not judge:", report.obstacles),
+    ):
+        if counts:
+            yield heading
+        for message, runs in counts.items():
+            yield f"  {harmless(message)}  ({counted(runs, 'run')})"
+    lines = len(report.reached) + len(report.never_reached)
+    missed = ", ".join(_ranges(report)) or "none"
+    yield f"Reached {len(report.reached)} of {counted(lines, 'line')}. Never reached: {missed}"
+    found = counted(len(report.findings), "finding") if report.findings else "No findings"
+    runs_made = f"{report.runs} run{'s' * (report.runs != 1)}"
+    yield f"{'Interrupted. ' * report.interrupted}{found} in {runs_made}"
+
+
+def _ranges(report: FuzzReport) -> Iterator[str]:
+    missed = set(report.never_reached)
+    for is_missed, run in groupby(sorted([*report.reached, *missed]), key=missed.__contains__):
+        first, *rest = run
+        if is_missed:
+            yield f"{first}-{rest[-1]}" if rest else str(first)

@@ -1,0 +1,63 @@
+"""What the commands that compare and check have in common."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from retrobasic.cli import options
+from retrobasic.cli.options import FILE, Command
+from retrobasic.files import read_text
+from retrobasic.verify.pairing import MATCHES, SCRIPT_SECONDS
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Give the result as JSON.")
+
+
+def pairing(max_steps: int) -> Callable[[Command], Command]:
+    """The arguments and options that choose what is compared, and how."""
+    shared = [
+        click.argument("original"),
+        click.argument("port", required=False),
+        options.machine,
+        click.option(
+            "--match",
+            type=click.Choice(MATCHES, case_sensitive=False),
+            help="What must agree. The default is exact for a bundled port, words for a script.",
+        ),
+        click.option("--accept", type=FILE, metavar="FILE", help="Intended differences, as TOML."),
+        options.clock,
+        click.option(
+            "--max-steps",
+            type=click.IntRange(min=1),
+            default=max_steps,
+            metavar="N",
+            help=f"Give up on the original after N statements ({max_steps:,}).",
+        ),
+        click.option(
+            "--timeout",
+            type=options.seconds,
+            default=str(SCRIPT_SECONDS),
+            metavar="SECONDS",
+            help=f"Stop a script after this long ({SCRIPT_SECONDS:g}).",
+        ),
+    ]
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(shared):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def read_keys(path: Path | None) -> str:
+    return read_text(path, "key file") if path else ""
+
+
+def echo_json(result: Any, **more: object) -> None:
+    """A dataclass, with its verdict first."""
+    fields = {"verdict": result.verdict.value} | asdict(result) | more
+    click.echo(json.dumps(fields, indent=2))

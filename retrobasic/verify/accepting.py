@@ -1,0 +1,80 @@
+"""The TOML file of intended differences."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from retrobasic.errors import RetrobasicError
+from retrobasic.files import read_text
+from retrobasic.verify.differences import Difference, Kind
+
+_KEYS = ("line", "kind", "original", "port", "why")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Accepts a difference that meets every condition that is given."""
+
+    number: int
+    lines: tuple[int, ...]
+    kind: Kind | None
+    original: str | None
+    port: str | None
+    why: str
+
+    def covers(self, difference: Difference) -> bool:
+        return (
+            (not self.lines or difference.line in self.lines)
+            and self.kind in (None, difference.kind)
+            and _holds(difference.original, self.original)
+            and _holds(difference.port, self.port)
+        )
+
+
+def _holds(row: str, wanted: str | None) -> bool:
+    """An empty text stands for an empty row, rather than for any row at all."""
+    if wanted is None:
+        return True
+    row, wanted = (" ".join(text.casefold().split()) for text in (row, wanted))
+    return wanted in row if wanted else not row
+
+
+def with_rules(difference: Difference, rules: Sequence[Rule]) -> Difference:
+    rule = next((rule for rule in rules if rule.covers(difference)), None)
+    return replace(difference, accepted=rule.why) if rule else difference
+
+
+def read_rules(path: Path) -> tuple[Rule, ...]:
+    text = read_text(path, "accept file").rstrip("\x1a")
+    try:
+        tables = tomllib.loads("\n".join(text.splitlines()))
+        entries = tables.pop("accept", [])
+        entries = entries if isinstance(entries, list) else [entries]
+        if tables or not all(isinstance(entry, dict) for entry in entries):
+            raise ValueError("each intended difference must be under an [[accept]] heading")
+        return tuple(_rule(number, entry) for number, entry in enumerate(entries, 1))
+    except (ValueError, RecursionError) as error:
+        raise RetrobasicError(f"the accept file {path}: {error}") from None
+
+
+def _rule(number: int, entry: dict[str, Any]) -> Rule:
+    def require(condition: object, complaint: str) -> None:
+        if not condition:
+            raise ValueError(f"entry {number} {complaint}")
+
+    for key, value in entry.items():
+        require(key in _KEYS, f"has {key!r}, which is not one of {', '.join(_KEYS)}")
+        require(key == "line" or isinstance(value, str), f"needs quotes round its {key}")
+    require(entry.keys() - {"why"}, "would accept everything: give a line, kind, original or port")
+    lines = entry.get("line", [])
+    lines = lines if isinstance(lines, list) else [lines]
+    numbered = all(type(line) is int for line in lines) and (lines or "line" not in entry)
+    require(numbered, "needs a line number, or a list of them, as its line")
+    kind = entry.get("kind")
+    require(kind in (None, *Kind), f"has the kind {kind!r}, which is not one of {', '.join(Kind)}")
+    why = entry.get("why") or f"entry {number} of the accept file"
+    return Rule(
+        number, tuple(lines), kind and Kind(kind), entry.get("original"), entry.get("port"), why
+    )

@@ -1,0 +1,160 @@
+"""`fuzz`: many runs, shared out among whatever workers there are."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from retrobasic.errors import RetrobasicError
+from retrobasic.listings.reading import Listing
+from retrobasic.session import SEEDS
+from retrobasic.verify.exploring import Explorer, explore
+from retrobasic.verify.pairing import SCRIPT_SECONDS, File, Pair, paired
+from retrobasic.verify.shrinking import shrunk
+from retrobasic.verify.tally import Example, FuzzReport, Tally
+from retrobasic.verify.trials import Script, attempt
+
+RUNS = 2000
+SCRIPT_RUNS = 200
+MAX_STEPS = 200_000
+
+_GENERATIONS = 25  # how often the explorer learns from its runs
+_SMALLEST_GENERATION, _LARGEST_GENERATION = 16, 1024
+_RUNS_A_TASK = 4
+_SEEDS_A_TASK = 64
+_ANSWER = re.compile(r"(?:\0.|[^\r\n])*(?:\r\n|\r|\n)|.+", re.DOTALL)
+
+Item = TypeVar("Item")
+Progress = Callable[[str, int, int], object]
+
+
+def fuzz(
+    original: File | Listing,
+    port: File | None = None,
+    *,
+    runs: int | None = None,
+    seeds: Iterable[int] | None = None,
+    keys: str = "",
+    seed: int = 0,
+    alone: bool = False,
+    match: str | None = None,
+    accept: File | None = None,
+    machine: str | None = None,
+    clock: str | datetime | None = None,
+    max_steps: int = MAX_STEPS,
+    timeout: float = SCRIPT_SECONDS,
+    executor: Executor | None = None,
+    progress: Progress = lambda stage, done, total: None,
+) -> FuzzReport:
+    """Make up `runs` key scripts or, given `seeds`, run `keys` on each. See `retrobasic fuzz`.
+
+    The report is the same whatever the executor. On Ctrl-C it covers the runs made so far.
+    """
+    pair = paired(
+        original,
+        port,
+        match=match,
+        accept=accept,
+        machine=machine,
+        clock=clock,
+        max_steps=max_steps,
+        timeout=timeout,
+    )
+    if alone and port is not None:
+        raise RetrobasicError("a port was named, so the original cannot be tried alone")
+    pair = replace(pair, port=None) if alone else pair
+    if pair.port is None and (match or accept):
+        raise RetrobasicError("a match or an accept file needs a port to compare with")
+    if runs is not None and (seeds is not None or runs < 1):
+        raise RetrobasicError("give either a number of runs above 0 or the seeds to sweep")
+    pair.settings(seed)  # refuses a bad seed or clock here, rather than in a worker
+    campaign = _Campaign(pair, executor, progress)
+    answers = tuple(_ANSWER.findall(keys))
+    try:
+        if seeds is None:
+            default = SCRIPT_RUNS if isinstance(pair.port, Path) else RUNS
+            campaign.explore(runs or default, Explorer(seed, answers))
+        else:
+            campaign.sweep(_checked(seeds), answers)
+        campaign.shrink()
+    except KeyboardInterrupt:
+        return campaign.tally.report(pair.listing, interrupted=True)
+    return campaign.tally.report(pair.listing, interrupted=False)
+
+
+def _checked(seeds: Iterable[int]) -> list[int]:
+    chosen: list[int] = []
+    for seed in seeds:
+        if seed not in SEEDS or len(chosen) == len(SEEDS):
+            raise RetrobasicError(f"the seeds must be from 0 to {SEEDS[-1]}, each given once")
+        chosen.append(seed)
+    if not chosen:
+        raise RetrobasicError("there are no seeds to sweep")
+    return chosen
+
+
+class _Campaign:
+    def __init__(self, pair: Pair, executor: Executor | None, progress: Progress) -> None:
+        self.tally = Tally()
+        self._pair = pair
+        self._executor = executor
+        self._progress = progress
+        self._slow = isinstance(pair.port, Path)
+
+    def explore(self, runs: int, explorer: Explorer) -> None:
+        generation = min(max(runs // _GENERATIONS, _SMALLEST_GENERATION), _LARGEST_GENERATION)
+        while self.tally.runs < runs:
+            plans = explorer.plans(min(generation, runs - self.tally.runs))
+            proven = {asker: list(answers) for asker, answers in explorer.proven.items()}
+            batches = _batches(plans, 1 if self._slow else _RUNS_A_TASK)
+            tasks = [partial(explore, self._pair, batch, proven) for batch in batches]
+            for explorations in self._results(tasks):
+                for exploration in explorations:
+                    explorer.learn(exploration)
+                    self.tally.add(exploration.trial)
+                self._progress("running", self.tally.runs, runs)
+
+    def sweep(self, seeds: Sequence[int], answers: tuple[str, ...]) -> None:
+        batches = _batches(seeds, _RUNS_A_TASK if self._slow else _SEEDS_A_TASK)
+        tasks = [partial(_swept, self._pair, batch, answers) for batch in batches]
+        for tally in self._results(tasks):
+            self.tally.merge(tally)
+            self._progress("running", self.tally.runs, len(seeds))
+
+    def shrink(self) -> None:
+        examples = self.tally.examples
+        symptoms = list(examples)
+        tasks = [partial(shrunk, self._pair, symptom, *examples[symptom]) for symptom in symptoms]
+        for done, example in enumerate(self._results(tasks)):
+            examples[symptoms[done]] = Example(*example)
+            self._progress("shrinking", done + 1, len(symptoms))
+
+    def _results(self, tasks: Sequence[Callable[[], Item]]) -> Iterator[Item]:
+        """In order, so that the outcome does not depend on which worker was quickest."""
+        if self._executor is None:
+            yield from (task() for task in tasks)
+            return
+        waiting: deque[Future[Item]] = deque()
+        try:
+            waiting.extend(map(self._executor.submit, tasks))
+            while waiting:
+                yield waiting.popleft().result()
+        finally:
+            for future in waiting:
+                future.cancel()
+
+
+def _batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def _swept(pair: Pair, seeds: Sequence[int], answers: tuple[str, ...]) -> Tally:
+    tally = Tally()
+    for seed in seeds:
+        tally.add(attempt(pair, Script(seed, answers)))
+    return tally

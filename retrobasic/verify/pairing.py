@@ -1,0 +1,84 @@
+"""Choosing what to compare: an original, its port, and how strictly."""
+
+import os
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from retrobasic.errors import RetrobasicError
+from retrobasic.files import read_bytes
+from retrobasic.listings.bundled import bundled_programs
+from retrobasic.listings.reading import Listing, read_listing
+from retrobasic.ports import load_port, port_names
+from retrobasic.session import Settings, parse_clock
+from retrobasic.verify.accepting import Rule, read_rules
+
+MATCHES = ("exact", "words", "numbers")
+SCRIPT_SECONDS = 10.0
+
+File = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """It can be pickled, to be tried in another process."""
+
+    listing: Listing
+    port: str | Path | None
+    """A bundled port's name, or a script."""
+    match: str
+    rules: tuple[Rule, ...]
+    clock: datetime | None
+    max_steps: int
+    timeout: float
+
+    def settings(self, seed: int) -> Settings:
+        return Settings(seed=seed, clock=self.clock, max_steps=self.max_steps)
+
+    @property
+    def by_screens(self) -> bool:
+        """A script has no screen, so even an exact match goes by its transcript."""
+        return self.match == "exact" and isinstance(self.port, str)
+
+
+def paired(
+    original: File | Listing,
+    port: File | None,
+    *,
+    match: str | None,
+    accept: File | None,
+    machine: str | None,
+    clock: str | datetime | None,
+    max_steps: int,
+    timeout: float,
+) -> Pair:
+    listing = original if isinstance(original, Listing) else read_listing(original, machine)
+    if machine not in (None, listing.machine):
+        raise RetrobasicError(f"the listing was read for {listing.machine}, not {machine}")
+    if match not in (None, *MATCHES):
+        raise RetrobasicError(f"there is no match {match!r}: choose {', '.join(MATCHES)}")
+    if not (max_steps > 0 and timeout > 0):
+        raise RetrobasicError("the step limit and the time limit must be above 0")
+    chosen = _own_port(original, listing) if port is None else _named_port(port)
+    if isinstance(chosen, str) and (needed := load_port(chosen).machine) != listing.machine:
+        raise RetrobasicError(f"the port {chosen} is for {needed}, not {listing.machine}")
+    rules = read_rules(Path(accept)) if accept else ()
+    match = match or ("exact" if isinstance(chosen, str) else "words")
+    return Pair(listing, chosen, match, rules, parse_clock(clock), max_steps, timeout)
+
+
+def _own_port(original: File | Listing, listing: Listing) -> str | None:
+    """Only a program that was asked for by its bundled name brings a port with it."""
+    name = original.lower() if isinstance(original, str) else ""
+    bundled = bundled_programs().get(name)
+    return name if bundled and bundled.path == listing.path and name in port_names() else None
+
+
+def _named_port(port: File) -> str | Path:
+    if isinstance(port, str) and port.lower() in port_names() and not Path(port).is_file():
+        return port.lower()
+    path = Path(port)
+    read_bytes(path, "port")
+    if path.suffix.lower() in (".bas", ".p"):
+        raise RetrobasicError(f"the port {path} is a listing: it must be a Python script")
+    return path.resolve()

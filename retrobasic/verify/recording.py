@@ -1,0 +1,163 @@
+"""Running a listing or a bundled port, and keeping a trace of it."""
+
+from collections.abc import Callable
+from datetime import datetime
+from enum import Flag, auto
+from typing import Any
+
+from retrobasic.devices.host import Host
+from retrobasic.devices.keys import ENTER, Key, split_keys
+from retrobasic.devices.pc_screen import PcScreen
+from retrobasic.dialects import dialect_of
+from retrobasic.engine.ending import Ending, Outcome
+from retrobasic.listings.reading import Listing
+from retrobasic.ports import Port
+from retrobasic.session import Settings, power_on
+from retrobasic.verify.authors import Authors
+from retrobasic.verify.draws import choices_in_basic
+from retrobasic.verify.readings import Readings
+from retrobasic.verify.source import Statement, statements_of
+from retrobasic.verify.trace import Answer, Draw, Frame, Picture, Trace
+
+Typist = Callable[[int, Callable[[], dict[str, Any]]], str | None]
+"""Given the statement that asks and a way to see the variables, gives more keys or None."""
+
+
+class Detail(Flag):
+    """What a trace holds. A sweep wants as little as will tell that two runs agree."""
+
+    FRAMES = auto()
+    TEXT = auto()
+    """The transcript, printout and draws, each with its line."""
+    PICTURES = auto()
+
+
+def trace_listing(
+    listing: Listing, keys: str, settings: Settings, detail: Detail, typist: Typist | None = None
+) -> Trace:
+    recorder = _Recorder(listing.machine, keys, settings, detail)
+    return recorder.run_listing(listing, typist)
+
+
+def trace_port(port: Port, keys: str, settings: Settings, detail: Detail, original: Trace) -> Trace:
+    return _Recorder(port.machine, keys, settings, detail).run_port(port, original)
+
+
+class _Witness(Host):
+    def __init__(self, trace: Trace) -> None:
+        super().__init__()
+        self._trace = trace
+
+    def announce(self, note: str) -> None:
+        self._trace.obstacle = note
+
+
+class _Recorder:
+    def __init__(self, machine: str, keys: str, settings: Settings, detail: Detail) -> None:
+        self._trace = Trace()
+        self._encoding = dialect_of(machine).printer_encoding
+        self._statements: tuple[Statement, ...] = ()
+        self._keeps_frames = Detail.FRAMES in detail
+        host = _Witness(self._trace)
+        if Detail.TEXT in detail:
+            self._machine = power_on(machine, host, settings, self._on_paper, self._on_text)
+            self._tap_generator()
+        else:
+            self._machine = power_on(machine, host, settings, self._trace.paper.extend, len)
+        screen = self._machine.screen
+        self._authors = Authors(screen.snapshot()) if Detail.PICTURES in detail else None
+        self._machine.devices.keyboard.press(split_keys(keys))
+        self._machine.devices.keyboard.on_key = self._on_key
+
+    def run_listing(self, listing: Listing, typist: Typist | None) -> Trace:
+        machine, trace = self._machine, self._trace
+        self._statements = statements_of(listing)
+        machine.load(listing.program)
+        machine.loop.observer = self._on_statement if self._authors else trace.visited.append
+        if typist:
+            keyboard = machine.devices.keyboard
+            keyboard.supply = lambda: typist(trace.visited[-1], machine.export_variables)
+        now = machine.devices.clock.now
+
+        def noted() -> datetime:
+            trace.readings.append((len(trace.answers), now()))
+            return trace.readings[-1][1]
+
+        _tap(machine.devices.clock, now=noted)
+        return self._finished(machine.run())
+
+    def run_port(self, port: Port, original: Trace) -> Trace:
+        machine = self._machine
+        readings = Readings(original, machine.devices.clock.now())
+        _tap(machine.devices.clock, now=lambda: readings.now(len(self._trace.answers)))
+        return self._finished(machine.supervise(lambda: port.play(machine)))
+
+    def _finished(self, outcome: Outcome) -> Trace:
+        self._look()
+        if outcome.ending not in (Ending.LIMIT, Ending.ERROR) or outcome.message:
+            self._trace.obstacle = ""  # it was only a remark in passing
+        self._trace.outcome, self._trace.last_line = outcome, self._line()
+        return self._trace
+
+    def _line(self) -> int | None:
+        visited = self._trace.visited
+        return self._machine.line_at(visited[-1]) if visited else None
+
+    def _on_statement(self, index: int) -> None:
+        assert self._authors
+        self._authors.update(self._machine.screen.snapshot(), self._line())
+        self._trace.visited.append(index)
+
+    def _on_text(self, text: str) -> None:
+        self._trace.transcript.add(text, self._line())
+
+    def _on_paper(self, data: bytes) -> None:
+        self._trace.paper += data
+        self._trace.printout.add(data.decode(self._encoding).replace("\r", ""), self._line())
+
+    def _on_key(self, key: Key) -> None:
+        self._look()
+        if key == ENTER:
+            trace = self._trace
+            trace.answers.append(Answer(trace.transcript.size, len(trace.draws), self._line()))
+
+    def _look(self) -> None:
+        screen, trace = self._machine.screen, self._trace
+        if self._keeps_frames:
+            if isinstance(screen, PcScreen):
+                cells = b"".join([screen.characters, screen.attributes])
+                trace.frames.append(Frame(cells, screen.cursor, screen.border, len(trace.paper)))
+            else:
+                trace.frames.append(Frame(screen.cells(), None, 0, len(trace.paper)))
+        if self._authors:
+            shown, line = screen.snapshot(), self._line()
+            self._authors.update(shown, line)
+            trace.pictures.append(Picture(shown, self._authors.lines, line, len(trace.answers)))
+
+    def _tap_generator(self) -> None:
+        generator, trace = self._machine.generator, self._trace  # type: ignore[attr-defined]
+        draw = trace.draw_more = generator.draw
+
+        def noted() -> float:
+            in_listing = trace.visited and trace.visited[-1] < len(self._statements)
+            words = self._statements[trace.visited[-1]].words if in_listing else ()
+            choices = choices_in_basic(words)
+            trace.draws.append(Draw(draw(), self._line(), choices))
+            return trace.draws[-1].value
+
+        _tap(generator, draw=noted)
+        if rnd := getattr(generator, "rnd", None):
+
+            def unless_seeding(argument: float) -> float:
+                """RND of a negative number is to BASIC what `random.seed` is to a port."""
+                value: float = rnd(argument)
+                if argument < 0:
+                    trace.draws.pop()
+                return value
+
+            _tap(generator, rnd=unless_seeding)
+
+
+def _tap(device: object, **methods: Callable[..., object]) -> None:
+    """Stand in for methods of this one device, so that runs that are not traced pay nothing."""
+    vars(device).update(methods)

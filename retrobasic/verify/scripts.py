@@ -1,0 +1,158 @@
+"""Running someone's Python script as a port, in a process of its own."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from itertools import chain
+from pathlib import Path
+from threading import Event, Timer
+from typing import IO, Any
+
+from retrobasic.devices.keys import BACKSPACE, ENTER, ESCAPE, split_keys
+from retrobasic.engine.ending import Ending, Outcome
+from retrobasic.ports import pc, timex
+from retrobasic.verify.draws import choices_in_python
+from retrobasic.verify.readings import Readings
+from retrobasic.verify.trace import Answer, Draw, Trace
+
+LONGEST_TRANSCRIPT = 1_000_000
+
+_HARNESS = Path(__file__).with_name("harness.py")
+_LONGEST_MESSAGE = 12 * LONGEST_TRANSCRIPT  # JSON may spell a character in twelve
+_LARGEST_RANGE = 10**38
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|c)|[\a\r]")
+_GRACE_SECONDS = 1  # for a script that has ended to flush its files
+
+
+class Unsupported(Exception):
+    """The script did something that has no counterpart in BASIC. The text names it."""
+
+
+class _Over(Exception):
+    def __init__(self, ending: Ending, message: str = "") -> None:
+        self.outcome = Outcome(ending, message)
+
+
+def trace_script(
+    script: Path, keys: str, machine: str, original: Trace, start: datetime, timeout: float
+) -> Trace:
+    """The script gets the original's random numbers and clock readings."""
+    partner = _Partner(script, keys, machine, original, start)
+    out_of_time = Event()
+    process = subprocess.Popen(
+        [sys.executable, "-B", "-P", "-X", "utf8", _HARNESS, script],
+        cwd=script.parent,
+        env=os.environ | {"PYTHONHASHSEED": "0"},  # so that a set prints alike on every run
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+
+    def stop() -> None:
+        out_of_time.set()
+        process.kill()
+
+    timer = Timer(min(timeout, 1e6), stop)
+    timer.start()
+    assert process.stdin
+    assert process.stdout
+    with suppress(OSError), process:  # closing a pipe fails if the process has gone
+        try:
+            partner.serve(process.stdout, process.stdin)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_GRACE_SECONDS)
+        except _Over as over:
+            partner.trace.outcome = over.outcome
+        finally:
+            timer.cancel()
+            process.kill()
+    if out_of_time.is_set():
+        partner.trace.outcome = Outcome(Ending.LIMIT, f"still running after {timeout:g} seconds")
+    return partner.trace
+
+
+class _Partner:
+    """Answers the messages from `harness.py`, each with the method of its verb."""
+
+    def __init__(
+        self, script: Path, keys: str, machine: str, original: Trace, start: datetime
+    ) -> None:
+        self.trace = Trace()
+        self._name = script.name
+        *answers, self._unfinished = _typed_lines(keys)
+        self._answers = iter(answers)
+        self._below = pc.below if machine == "gwbasic" else timex.below
+        drawn = [draw.value for draw in original.draws]
+        self._numbers = chain(drawn, iter(original.draw_more, None))
+        self._readings = Readings(original, start)
+
+    def serve(self, messages: IO[bytes], replies: IO[bytes]) -> None:
+        while (message := messages.readline(_LONGEST_MESSAGE)).endswith(b"\n"):
+            verb, line, *arguments = json.loads(message)
+            self.trace.last_line = line or self.trace.last_line
+            if verb == "end":
+                return
+            if (reply := getattr(self, f"_{verb}")(*arguments)) is not None:
+                with suppress(OSError):  # it was stopped, as the next read will show
+                    replies.write(f"{json.dumps(reply)}\n".encode())
+                    replies.flush()
+        if len(message) == _LONGEST_MESSAGE:
+            raise _too_much()
+        raise _Over(Ending.ERROR, "its process ended abruptly")
+
+    def _print(self, text: str) -> None:
+        self.trace.transcript.add(_TERMINAL_CODE.sub("", text), self.trace.last_line)
+        if self.trace.transcript.size > LONGEST_TRANSCRIPT:
+            raise _too_much()
+
+    def _input(self) -> str:
+        trace = self.trace
+        if (answer := next(self._answers, None)) is None:
+            self._print(self._unfinished)
+            raise _Over(Ending.WANTS_KEY)
+        trace.answers.append(Answer(trace.transcript.size, len(trace.draws), trace.last_line))
+        self._print(f"{answer}\n")
+        return answer
+
+    def _draw(self, limit: int | None, code: str) -> float:
+        if limit is not None and limit > _LARGEST_RANGE:
+            raise Unsupported(f"{self._where()} draws from a range too large for BASIC")
+        value = next(self._numbers)
+        self.trace.draws.append(Draw(value, self.trace.last_line, limit or choices_in_python(code)))
+        return value if limit is None else min(int(self._below(limit, value)), limit - 1)
+
+    def _clock(self) -> float:
+        return self._readings.now(len(self.trace.answers)).timestamp()
+
+    def _refuse(self, name: str) -> Any:
+        raise Unsupported(f"{self._where()} uses {name}, which has no counterpart in RND")
+
+    def _crash(self, message: str) -> None:
+        self.trace.outcome = Outcome(Ending.ERROR, f"{message} ({self._where()})")
+
+    def _where(self) -> str:
+        return f"{self._name} line {self.trace.last_line}" if self.trace.last_line else self._name
+
+
+def _too_much() -> _Over:
+    return _Over(Ending.LIMIT, f"printed more than {LONGEST_TRANSCRIPT:,} characters")
+
+
+def _typed_lines(keys: str) -> Iterator[str]:
+    """The answers, with a recorded session's corrections made. The last has had no ENTER."""
+    typed = ""
+    for key in split_keys(keys):
+        if key == ENTER:
+            yield typed
+        if key in (ENTER, ESCAPE):
+            typed = ""
+        elif key == BACKSPACE:
+            typed = typed[:-1]
+        elif key >= " " or key == "\t":
+            typed += key
+    yield typed

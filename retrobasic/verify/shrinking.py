@@ -1,0 +1,56 @@
+"""Making a finding's key script as short as it will go."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from retrobasic.verify.differences import Difference
+from retrobasic.verify.pairing import Pair
+from retrobasic.verify.trials import Script, Symptom, attempt
+
+_ATTEMPTS = 400
+_SCRIPT_ATTEMPTS = 30  # each one starts a Python process
+_PLAINEST = ("\n", "0\n", "1\n", "2\n")
+_LONGEST_EXCHANGE = 4
+
+Answers = tuple[str, ...]
+
+
+def shrunk(
+    pair: Pair, symptom: Symptom, script: Script, difference: Difference | None
+) -> tuple[Script, Difference | None]:
+    """Take the first simpler script that still shows the symptom, until there is none."""
+    attempts = _SCRIPT_ATTEMPTS if isinstance(pair.port, Path) else _ATTEMPTS
+    tried = {script.answers}
+    while True:
+        for answers in _simpler(script.answers, difference):
+            if answers in tried:
+                continue
+            if len(tried) > attempts:
+                return script, difference
+            tried.add(answers)
+            trial = attempt(pair, Script(script.seed, answers))
+            if symptom in trial.symptoms:
+                script, difference = trial.script, trial.symptoms[symptom]
+                break
+        else:
+            return script, difference
+
+
+def _simpler(answers: Answers, difference: Difference | None) -> Iterator[Answers]:
+    if difference:
+        yield answers[: difference.answers]
+    size = len(answers)
+    while size > _LONGEST_EXCHANGE:
+        size //= 2
+        for start in reversed(range(0, len(answers), size)):
+            yield answers[:start] + answers[start + size :]
+    # An answer often can go only together with the answers that it led to.
+    for size in range(_LONGEST_EXCHANGE, 0, -1):
+        for start in reversed(range(len(answers) - size + 1)):
+            yield answers[:start] + answers[start + size :]
+    for place, answer in enumerate(answers):
+        for plain in _PLAINEST:
+            for size in range(_LONGEST_EXCHANGE + 1, 0, -1):
+                plainer = (len(plain), plain) < (len(answer), answer)
+                if (size > 1 and place + size <= len(answers)) or (size == 1 and plainer):
+                    yield (*answers[:place], plain, *answers[place + size :])

@@ -1,0 +1,89 @@
+"""A comparison in words, for the terminal and the web page alike."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from retrobasic.verify.comparing import Comparison
+from retrobasic.verify.differences import Difference, Kind
+from retrobasic.verify.draws import Parting
+from retrobasic.verify.printed import Span
+
+_STAND_IN = "\N{REPLACEMENT CHARACTER}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def harmless(text: str) -> str:
+    """The same length, with nothing that a terminal or a browser would act on."""
+    return "".join(
+        [each if each.isprintable() else " " if each.isspace() else _STAND_IN for each in text]
+    )
+
+
+def marked(text: str, marks: Sequence[Span]) -> Iterator[tuple[str, bool]]:
+    """The text in parts, each with whether it differs."""
+    text, position = harmless(text), 0
+    for start, end in sorted(marks):
+        yield text[position:start], False
+        yield text[max(start, position) : end], True
+        position = max(end, position)
+    yield text[position:], False
+
+
+def sections(comparison: Comparison) -> Iterator[tuple[str, list[Difference]]]:
+    """Behaviour has a section of its own, so that no amount of rewording can bury it."""
+    findings = comparison.findings
+    groups = {
+        "Behaviour": [each for each in findings if each.kind.is_behaviour],
+        "Presentation": [each for each in findings if not each.kind.is_behaviour],
+        "Accepted": [each for each in comparison.differences if each.accepted is not None],
+    }
+    return ((title, group) for title, group in groups.items() if group)
+
+
+def label(difference: Difference) -> str:
+    return f"{difference.kind}" + (" (printout)" if difference.place == "printout" else "")
+
+
+def headline(comparison: Comparison) -> str:
+    if comparison.obstacle:
+        return f"Could not judge: {comparison.obstacle}."
+    findings = comparison.findings
+    accepted = len(comparison.differences) - len(findings)
+    aside = f"match: {comparison.match}" + (f"; {accepted:,} accepted" if accepted else "")
+    if not findings:
+        return f"No differences ({aside})."
+    kinds = Counter(difference.kind for difference in findings)
+    listed = ", ".join(f"{kinds[kind]:,} {kind}" for kind in Kind if kind in kinds)
+    return f"{counted(len(findings), 'difference')}: {listed} ({aside})."
+
+
+def clues(comparison: Comparison) -> Iterator[str]:
+    """What points to the cause."""
+    if first := next((each for each in comparison.findings if each.kind.is_behaviour), None):
+        after = counted(first.answers, "answer")
+        yield f"Behaviour first differs at {_lines(first.line, first.port_line)}, after {after}."
+    for wrong in comparison.wrong_ranges:
+        yield (
+            f"Draw {wrong.draw} has another range: {counted(wrong.choices, 'value')} at line"
+            f" {wrong.line}, but {wrong.port_choices:,} at the port's line {wrong.port_line}."
+        )
+    if comparison.parting:
+        yield _parting(comparison.parting)
+    elif comparison.findings:
+        yield "The counts of random draws never part."
+
+
+def _parting(parting: Parting) -> str:
+    return (
+        f"The counts of random draws first part at {_lines(parting.line, parting.port_line)},"
+        f" after {counted(parting.answers, 'answer')}: the original has made"
+        f" {parting.original_draws:,} and the port {parting.port_draws:,}."
+    )
+
+
+def _lines(line: int | None, port_line: int | None) -> str:
+    ours = "the start" if line is None else f"line {line}"
+    return ours + (f" (the port's line {port_line})" if port_line else "")

@@ -1,0 +1,112 @@
+"""Adding up the fuzzer's runs, and the report that they make."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from retrobasic.listings.reading import Listing
+from retrobasic.verify.differences import Difference, Kind
+from retrobasic.verify.source import statements_of
+from retrobasic.verify.trials import Script, Symptom, Trial
+from retrobasic.verify.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An error in a listing, or a difference from its port, and a run that shows it."""
+
+    message: str
+    line: int | None
+    seed: int
+    keys: str
+    """The text of a key file."""
+    runs: int
+    """How many runs showed it."""
+    difference: Difference | None
+
+
+@dataclass(frozen=True)
+class FuzzReport:
+    runs: int
+    findings: tuple[Finding, ...]
+    """The gravest first."""
+    shared_errors: dict[str, int]
+    """The errors at which both sides stopped alike, each with its number of runs."""
+    obstacles: dict[str, int]
+    """Why runs could not be judged, each with its number of runs."""
+    reached: tuple[int, ...]
+    never_reached: tuple[int, ...]
+    """Line numbers. Remarks and DATA are in neither."""
+    interrupted: bool = False
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.findings:
+            return Verdict.FINDING
+        return Verdict.UNJUDGED if self.interrupted or self.obstacles else Verdict.PASSED
+
+
+class Example(NamedTuple):
+    script: Script
+    difference: Difference | None
+
+
+@dataclass
+class Tally:
+    runs: int = 0
+    visited: set[int] = field(default_factory=set)
+    examples: dict[Symptom, Example] = field(default_factory=dict)
+    """The shortest of each."""
+    counts: Counter[Symptom] = field(default_factory=Counter)
+    shared_errors: Counter[str] = field(default_factory=Counter)
+    obstacles: Counter[str] = field(default_factory=Counter)
+
+    def add(self, trial: Trial) -> None:
+        self.runs += 1
+        self.visited.update(trial.visited)
+        self.counts.update(trial.symptoms.keys())
+        self.shared_errors.update(filter(None, [trial.shared_error]))
+        self.obstacles.update(filter(None, [trial.obstacle]))
+        for symptom, difference in trial.symptoms.items():
+            self._offer(symptom, Example(trial.script, difference))
+
+    def merge(self, other: "Tally") -> None:
+        self.runs += other.runs
+        self.visited |= other.visited
+        self.counts += other.counts
+        self.shared_errors += other.shared_errors
+        self.obstacles += other.obstacles
+        for symptom, example in other.examples.items():
+            self._offer(symptom, example)
+
+    def report(self, listing: Listing, *, interrupted: bool) -> FuzzReport:
+        statements = dict(enumerate(statements_of(listing)))
+        lines = {statement.line for statement in statements.values() if statement.acts}
+        reached = lines & {statements[index].line for index in self.visited & statements.keys()}
+        return FuzzReport(
+            self.runs,
+            tuple(map(self._finding, sorted(self.examples, key=_gravity))),
+            dict(self.shared_errors.most_common()),
+            dict(self.obstacles.most_common()),
+            tuple(sorted(reached)),
+            tuple(sorted(lines - reached)),
+            interrupted,
+        )
+
+    def _offer(self, symptom: Symptom, example: Example) -> None:
+        best = self.examples.setdefault(symptom, example)
+        if len(example.script.answers) < len(best.script.answers):
+            self.examples[symptom] = example
+
+    def _finding(self, symptom: Symptom) -> Finding:
+        script, difference = self.examples[symptom]
+        message, line = symptom.message, symptom.line
+        if difference:
+            line = difference.line
+            sides = f"{difference.original.strip()!r} against {difference.port.strip()!r}"
+            message = f"{difference.kind} differs at line {line}: {sides}"
+        return Finding(message, line, script.seed, script.keys, self.counts[symptom], difference)
+
+
+def _gravity(symptom: Symptom) -> tuple[int, int, str]:
+    return [None, *Kind].index(symptom.kind), symptom.line or 0, symptom.message

@@ -1,0 +1,101 @@
+"""One run of the fuzzer, and the symptoms by which its findings are told apart."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from retrobasic.engine.ending import Ending
+from retrobasic.ports import load_port
+from retrobasic.verify.by_screens import keys_in_agreement
+from retrobasic.verify.comparing import Comparison, compare, first_keys, obstacle_in
+from retrobasic.verify.differences import Difference, Kind
+from retrobasic.verify.pairing import Pair
+from retrobasic.verify.recording import Detail, Typist, trace_listing, trace_port
+from retrobasic.verify.trace import Trace
+
+
+class Symptom(NamedTuple):
+    """Runs with the same symptom show the same finding."""
+
+    kind: Kind | None
+    """None for an error in the listing."""
+    line: int | None
+    message: str = ""
+
+
+class Script(NamedTuple):
+    seed: int
+    answers: tuple[str, ...]
+
+    @property
+    def keys(self) -> str:
+        return "".join(self.answers)
+
+
+class Trial(NamedTuple):
+    script: Script
+    visited: Sequence[int]
+    ending: Ending
+    symptoms: dict[Symptom, Difference | None]
+    shared_error: str = ""
+    obstacle: str = ""
+
+
+def attempt(pair: Pair, script: Script, typist: Typist | None = None) -> Trial:
+    """Run the script, and then whatever the typist adds to it."""
+    typed = list(script.answers)
+
+    def noted(*situation: object) -> str | None:
+        assert typist
+        if answer := typist(*situation):  # type: ignore[arg-type]
+            typed.append(answer)
+        return answer
+
+    detail = Detail.FRAMES if pair.by_screens else Detail.TEXT if pair.port else Detail(0)
+    settings = pair.settings(script.seed)
+    ours = trace_listing(pair.listing, script.keys, settings, detail, noted if typist else None)
+    script = Script(script.seed, tuple(typed))
+    trial = Trial(script, ours.visited, ours.outcome.ending, {}, obstacle=obstacle_in(ours))
+    if trial.obstacle:
+        return trial
+    error = ours.outcome.message if ours.outcome.ending is Ending.ERROR else ""
+    if pair.port is None:
+        return trial._replace(
+            symptoms={Symptom(None, ours.last_line, error): None} if error else {}
+        )
+    comparison = _compared(pair, script, ours)
+    same_ending = all(difference.kind is not Kind.ENDING for difference in comparison.differences)
+    return trial._replace(
+        symptoms=dict(_symptoms(comparison)),
+        shared_error=error if same_ending and not comparison.findings else "",
+        obstacle=comparison.obstacle,
+    )
+
+
+def _compared(pair: Pair, script: Script, ours: Trace) -> Comparison:
+    """Screens are first compared as bare bytes. Only a mismatch is run again to explain it."""
+    if not pair.by_screens:
+        return compare(pair, script.seed, script.keys, ours=ours)
+    port, settings = load_port(str(pair.port)), pair.settings(script.seed)
+    theirs = trace_port(port, script.keys, settings, Detail.FRAMES, ours)
+    agreed = keys_in_agreement(ours, theirs)
+    if agreed is None and ours.outcome == theirs.outcome:
+        return Comparison(pair.match)
+    keys = script.keys if agreed is None or pair.rules else first_keys(script.keys, agreed)
+    return compare(pair, script.seed, keys)
+
+
+def _symptoms(comparison: Comparison) -> Iterator[tuple[Symptom, Difference]]:
+    """Once the sides have behaved differently, whatever follows may be a mere consequence."""
+    findings = comparison.findings
+    first_grave = next((each for each in findings if each.kind.is_behaviour), None)
+    seen = set()
+    for difference in findings:
+        if difference is first_grave or not difference.kind.is_behaviour:
+            # A crash is the same crash wherever the original had got to.
+            crashed = difference.kind is Kind.ENDING and difference.port.startswith("stops")
+            line = difference.port_line if crashed and difference.port_line else difference.line
+            if (symptom := Symptom(difference.kind, line)) not in seen:
+                seen.add(symptom)
+                yield symptom, difference
+        if difference is first_grave:
+            return

@@ -1,0 +1,94 @@
+"""Reading text as words and numbers, and saying when two such readings agree."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from retrobasic.verify.printed import Span
+
+# A minus between numbers, or at the end of a row of dashes, is no sign.
+_TOKEN = re.compile(
+    r"(?P<number>(?:(?<![\d-])-)?(?:[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+|(?<=[A-Z])\.[0-9]+)"
+    r"(?:[EeD][-+][0-9]{1,3})?)|[^\W0-9_]+"
+)
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_SINGLE_DIGITS = 7
+_NOISE = 1e-5
+
+
+class Token(NamedTuple):
+    text: str
+    """In capitals."""
+    value: float | None
+    span: Span
+
+
+def tokens(text: str, offset: int = 0) -> list[Token]:
+    return [
+        Token(
+            match[0].upper(),
+            float(match[0].replace("D", "E")) if match["number"] else None,
+            Span(offset + match.start(), offset + match.end()),
+        )
+        for match in _TOKEN.finditer(text)
+    ]
+
+
+def numbers(found: Sequence[Token]) -> list[Token]:
+    return [token for token in found if token.value is not None]
+
+
+def letters(text: str) -> str:
+    return "".join([token.text for token in tokens(text) if token.value is None])
+
+
+def same_number(basic: Token, port: Token) -> bool:
+    """To the digits that BASIC printed. BASIC drops zeros after the point, so 3 is not 3.4."""
+    assert basic.value is not None
+    assert port.value is not None
+    if basic.value == port.value or math.isinf(basic.value):
+        return basic.value == port.value
+    digits, _, exponent = basic.text.replace("D", "E").partition("E")
+    whole, _, fraction = digits.lstrip("-").partition(".")
+    if exponent:
+        places = max(len(fraction), _SINGLE_DIGITS - 1) - int(exponent)
+    else:
+        places = len(fraction) or max(_SINGLE_DIGITS - len(whole), 0)
+    return abs(basic.value - port.value) <= 0.5000001 * 10.0 ** min(-places, 300)
+
+
+def same_numbers(basic: Sequence[Token], port: Sequence[Token]) -> bool:
+    ours, theirs = numbers(basic), numbers(port)
+    return len(ours) == len(theirs) and all(map(same_number, ours, theirs))
+
+
+def only_rounding(basic: Sequence[Token], port: Sequence[Token]) -> bool:
+    """Whether the numbers differ by no more than BASIC's shorter arithmetic would explain."""
+    ours, theirs = numbers(basic), numbers(port)
+    return len(ours) == len(theirs) and all(
+        same_number(one, other)
+        or (
+            "." in one.text + other.text
+            and math.isclose(one.value or 0, other.value or 0, rel_tol=_NOISE)
+        )
+        for one, other in zip(ours, theirs, strict=True)
+    )
+
+
+def agree(basic: str, port: str, *, words: bool) -> bool:
+    """Whether two texts have the same numbers and, if asked, the same letters between them."""
+    for ours, theirs in (basic, port), (_THOUSANDS.sub("", basic), _THOUSANDS.sub("", port)):
+        left, right = tokens(ours), tokens(theirs)
+        if same_numbers(left, right) and not (words and _outline(left) != _outline(right)):
+            return True
+    return False
+
+
+def _outline(found: Sequence[Token]) -> list[str]:
+    """Runs of letters, with a mark for each number."""
+    return [
+        "".join([token.text if is_word else "#" for token in run])
+        for is_word, run in groupby(found, key=lambda token: token.value is None)
+    ]
