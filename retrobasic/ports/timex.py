@@ -74,6 +74,7 @@ class Timex:
 
     def ask(self, variable: str, *, line: int) -> float:
         """INPUT, which takes any expression over the variables that have been exposed."""
+        self._machine.line = line  # outside a line, INPUT is report 8
         with in_line(line):
             answer: float = keyboard.ask(self._machine, NUMBER)
             self._machine.variables.set_number(variable, answer)

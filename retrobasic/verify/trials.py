@@ -65,7 +65,7 @@ def attempt(pair: Pair, script: Script, typist: Typist | None = None) -> Trial:
     comparison = _compared(pair, script, ours)
     same_ending = all(difference.kind is not Kind.ENDING for difference in comparison.differences)
     return trial._replace(
-        symptoms=dict(_symptoms(comparison)),
+        symptoms=dict(_symptoms(pair, comparison)),
         shared_error=error if same_ending and not comparison.findings else "",
         obstacle=comparison.obstacle,
     )
@@ -84,10 +84,12 @@ def _compared(pair: Pair, script: Script, ours: Trace) -> Comparison:
     return compare(pair, script.seed, keys)
 
 
-def _symptoms(comparison: Comparison) -> Iterator[tuple[Symptom, Difference]]:
+def _symptoms(pair: Pair, comparison: Comparison) -> Iterator[tuple[Symptom, Difference]]:
     """Once the sides have behaved differently, whatever follows may be a mere consequence."""
     findings = comparison.findings
     first_grave = next((each for each in findings if each.kind.is_behaviour), None)
+    if pair.by_screens and findings:  # one fault may shift every row
+        findings = [first_grave or findings[0]]
     seen = set()
     for difference in findings:
         if difference is first_grave or not difference.kind.is_behaviour:
