@@ -6,31 +6,42 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from retrobasic.devices import pc_screen, ts_screen
+from retrobasic.devices import ts_screen
 from retrobasic.devices.fonts import drawn_font
+from retrobasic.devices.pc_modes import ROWS, SIXTEEN_COLOURS, Mode, rgb
 from retrobasic.devices.pc_screen import BLACK, BLINK, WHITE, PcScreen
 from retrobasic.devices.ts_screen import TsScreen
 
 Pixels = NDArray[np.uint8]
 """Indexed by row, column and then red, green or blue."""
 
-_PALETTE = np.array(pc_screen.PALETTE, np.uint8)
+_COLOURS = np.array([rgb(colour) for colour in range(64)], np.uint8)
 _NO_SIGNAL_GREY = 0x55
-_CURSOR_LINES = slice(13, 15)
+_PC_BORDER_SHARE = 0.035
+_TEXT_LINES = 16
+_STRETCHED_LINES = (0, 2, 4, 6, 8, 10, 13, 14)
 _JOINING_GLYPHS = slice(0xC0, 0xE0)
 # A VGA card blinks the cursor every 16 frames and text every 32, at 70 frames a second.
 _CURSOR_PERIOD, _TEXT_PERIOD = 16 / 70, 32 / 70
 
 
+class Cursor(NamedTuple):
+    row: int
+    column: int
+    lines: range
+
+
 class PcPicture(NamedTuple):
-    """All that decides how the PC's screen looks, so equal pictures need not be drawn again."""
+    """All that decides how the PC's text looks, so equal pictures need not be drawn again."""
 
     columns: int
     characters: bytes
     attributes: bytes
-    border: int
-    cursor: tuple[int, int] | None
-    blinked_off: bool
+    palette: bytes = SIXTEEN_COLOURS
+    border: int = BLACK
+    cursor: Cursor | None = None
+    blinks: bool = True
+    blinked_off: bool = False
 
     def draw(self) -> Pixels:
         attributes = np.frombuffer(self.attributes, np.uint8).reshape(-1, self.columns)
@@ -38,12 +49,32 @@ class PcPicture(NamedTuple):
         if self.blinked_off:
             ink[attributes >= BLINK] = False
         if self.cursor:
-            ink[self.cursor][_CURSOR_LINES] = True
+            ink[self.cursor.row, self.cursor.column, self.cursor.lines] = True
         cell_attributes = attributes[:, :, None, None]
-        return _tiled(np.where(ink, cell_attributes & 0x0F, cell_attributes >> 4 & 7))
+        paper = cell_attributes >> 4 & (7 if self.blinks else 15)
+        return _tiled(np.where(ink, cell_attributes & 0x0F, paper), self.palette)
 
     def draw_framed(self) -> Pixels:
-        return _framed(self.draw(), self.border, share=0.035)
+        return _framed(self.draw(), self.border, _PC_BORDER_SHARE)
+
+
+class GraphicsPicture(NamedTuple):
+    mode: Mode
+    pixels: bytes
+    palette: bytes
+    border: int
+    cursor: tuple[int, int] | None
+
+    def draw(self) -> Pixels:
+        attributes = np.frombuffer(self.pixels, np.uint8).reshape(-1, self.mode.width)
+        if self.cursor:  # a steady block, which inverts its cell
+            attributes = attributes.copy()
+            cells = attributes.reshape(ROWS, self.mode.cell_height, self.mode.columns, -1)
+            cells.swapaxes(1, 2)[self.cursor] ^= self.mode.top_attribute
+        return _coloured(attributes, self.palette)
+
+    def draw_framed(self) -> Pixels:
+        return _framed(self.draw(), self.border, _PC_BORDER_SHARE)
 
 
 class TsPicture(NamedTuple):
@@ -62,7 +93,7 @@ class TsPicture(NamedTuple):
         return np.full_like(framed, _NO_SIGNAL_GREY) if self.blanked else framed
 
 
-Picture = PcPicture | TsPicture
+Picture = PcPicture | GraphicsPicture | TsPicture
 
 
 def picture_of(screen: PcScreen | TsScreen, seconds: float | None = None) -> Picture:
@@ -71,23 +102,36 @@ def picture_of(screen: PcScreen | TsScreen, seconds: float | None = None) -> Pic
         return TsPicture(
             screen.cells(), screen.font, blanked=screen.blanked and seconds is not None
         )
-    cursor_on = seconds is not None and seconds % _CURSOR_PERIOD < _CURSOR_PERIOD / 2
-    text_off = seconds is not None and seconds % _TEXT_PERIOD >= _TEXT_PERIOD / 2
+    page, palette = screen.visible, bytes(screen.palette)
+    place = None if seconds is None else screen.visible_cursor
+    if screen.mode.height:
+        return GraphicsPicture(screen.mode, bytes(page.pixels), palette, screen.border, place)
+    cursor_on = (seconds or 0) % _CURSOR_PERIOD < _CURSOR_PERIOD / 2
+    text_off = (seconds or 0) % _TEXT_PERIOD >= _TEXT_PERIOD / 2
     return PcPicture(
         screen.columns,
-        bytes(screen.characters),
-        bytes(screen.attributes),
+        bytes(page.characters),
+        bytes(page.attributes),
+        palette,
         screen.border,
-        screen.cursor if cursor_on else None,
-        text_off and not screen.attributes.isascii(),
+        Cursor(*place, _cursor_lines(*screen.cursor_lines)) if place and cursor_on else None,
+        screen.blinks,
+        text_off and screen.blinks and not page.attributes.isascii(),
     )
+
+
+def _cursor_lines(first: int, last: int) -> range:
+    """Programs mostly count in the CGA's eight lines, which a VGA stretches over its sixteen."""
+    if first <= last < len(_STRETCHED_LINES):
+        first, last = _STRETCHED_LINES[first], _STRETCHED_LINES[last]
+    return range(first, min(last + 1, _TEXT_LINES))
 
 
 def draw_text(lines: list[str], attribute: int) -> Pixels:
     """Our own messages, in the PC's font."""
     columns = max(map(len, lines))
     text = "".join(line.ljust(columns) for line in lines).encode("cp437", "replace")
-    return PcPicture(columns, text, bytes([attribute]) * len(text), 0, None, False).draw()
+    return PcPicture(columns, text, bytes([attribute]) * len(text)).draw()
 
 
 @cache
@@ -98,19 +142,26 @@ def _glyphs(font: bytes, height: int) -> NDArray[np.bool_]:
 @cache
 def _pc_glyphs() -> NDArray[np.bool_]:
     """Cells are nine wide. The ninth column is blank, except where box lines must join."""
-    glyphs = np.pad(_glyphs(drawn_font("pc-8x16"), height=16), [(0, 0), (0, 0), (0, 1)])
+    glyphs = np.pad(_glyphs(drawn_font("pc-8x16"), _TEXT_LINES), [(0, 0), (0, 0), (0, 1)])
     glyphs[_JOINING_GLYPHS, :, 8] = glyphs[_JOINING_GLYPHS, :, 7]
     return glyphs
 
 
-def _tiled(cells: NDArray[np.integer]) -> Pixels:
+def _tiled(cells: NDArray[np.integer], palette: bytes = SIXTEEN_COLOURS) -> Pixels:
     rows, columns, height, width = cells.shape
-    return _PALETTE.take(cells.swapaxes(1, 2).reshape(rows * height, columns * width), axis=0)
+    return _coloured(cells.swapaxes(1, 2).reshape(rows * height, columns * width), palette)
+
+
+def _coloured(attributes: NDArray[np.integer], palette: bytes) -> Pixels:
+    return _COLOURS[list(palette)].take(attributes, axis=0)
 
 
 def _framed(pixels: Pixels, colour: int, share: float) -> Pixels:
     height, width, _ = pixels.shape
     top, left = round(height * share), round(width * share)
-    framed = np.full((height + 2 * top, width + 2 * left, 3), _PALETTE[colour], np.uint8)
+    # Tiling is several times as fast as `np.full`, which copies three bytes at a time.
+    framed = np.tile(
+        np.tile(_COLOURS[SIXTEEN_COLOURS[colour]], (width + 2 * left, 1)), (height + 2 * top, 1, 1)
+    )
     framed[top:-top, left:-left] = pixels
     return framed

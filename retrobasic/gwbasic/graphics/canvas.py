@@ -7,6 +7,10 @@ from retrobasic.gwbasic.graphics.coordinates import Axis, Point, Rectangle
 from retrobasic.gwbasic.numbers import single
 from retrobasic.gwbasic.numbers.integer import rounded
 
+Fraction = tuple[float, float]
+"""How far DRAW's turned moves have taken the cursor from the middle of its pixel."""
+NO_FRACTION = (0.0, 0.0)
+
 UNSCALED = 4
 """DRAW's scale counts in quarters."""
 _ASPECTS = {(320, 200): 213, (640, 200): 107, (640, 350): 187}
@@ -61,12 +65,14 @@ class Canvas:
         self.host.attend()
         return self
 
-    def move_to(self, point: Point) -> None:
+    def move_to(self, point: Point, fraction: Fraction = NO_FRACTION) -> None:
         self.cursor = point
+        self.fraction = fraction
         self._exact_cursor: tuple[float, float] | None = None
 
     def locate(self, x: float, y: float, is_step: bool) -> Point:
         """Move the cursor to a point that a statement names."""
+        self.fraction = NO_FRACTION
         if self.window:
             if is_step:
                 last_x, last_y = self.cursor_in_window()

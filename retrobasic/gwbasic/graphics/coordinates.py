@@ -52,5 +52,7 @@ class Axis(NamedTuple):
 
     def value_of(self, pixel: float, size: int) -> float:
         """In the machine's own arithmetic, since a program can print the result."""
+        if self.last < self.first:
+            return Axis(self.last, self.first).value_of(size - 1 - pixel, size)
         scale = single.divide(size - 1.0, single.subtract(self.last, self.first, SILENT), SILENT)
         return single.add(single.divide(pixel, scale, SILENT), self.first, SILENT)

@@ -3,7 +3,7 @@
 import math
 
 from retrobasic.gwbasic.errors import require
-from retrobasic.gwbasic.graphics.canvas import UNSCALED, Canvas, wrapped
+from retrobasic.gwbasic.graphics.canvas import NO_FRACTION, UNSCALED, Canvas, Fraction, wrapped
 from retrobasic.gwbasic.graphics.coordinates import Point
 from retrobasic.gwbasic.graphics.lines import draw_line
 from retrobasic.gwbasic.graphics.painting import paint_solid
@@ -33,8 +33,8 @@ class Turtle:
     def run(self) -> None:
         for letter in self._macro:
             if letter in _DIRECTIONS:
-                (across, down), distance = _DIRECTIONS[letter], self._macro.number(default=1)
-                self._go_to(self._after(across * distance, down * distance))
+                (across, down), distance = _DIRECTIONS[letter], self._number(default=1)
+                self._go_by(across * distance, down * distance)
             elif letter == "M":
                 self._move()
             elif letter in "BN":
@@ -56,8 +56,12 @@ class Turtle:
             require(letter == "T" and self._macro.take("A"))
             canvas.degrees = self._setting(-360, 360)
 
+    def _number(self, default: int | None = None) -> int:
+        """A semicolon straight after the letter is a zero, so `D;` goes nowhere."""
+        return 0 if self._macro.take(";") else self._macro.number(default)
+
     def _setting(self, lowest: int, highest: int) -> int:
-        number = 0 if self._macro.take(";") else self._macro.number()
+        number = self._number()
         require(lowest <= number <= highest)
         return number
 
@@ -70,25 +74,26 @@ class Turtle:
         """A sign before the first number makes the move a relative one."""
         sign = self._macro.take("+-")
         x, y = self._pair(-_FARTHEST, _FARTHEST)
-        self._go_to(self._after(-x if sign == "-" else x, y) if sign else (x, y))
+        if sign:
+            self._go_by(-x if sign == "-" else x, y)
+        else:
+            self._go_to((x, y))
 
-    def _after(self, across: int, down: int) -> Point:
-        """Where a relative move ends, once it has been scaled and turned."""
+    def _go_by(self, across: int, down: int) -> None:
+        """What scaling cuts off is lost, but what turning rounds off goes into the next move."""
         canvas = self._canvas
         across, down = int(across * canvas.scale / UNSCALED), int(down * canvas.scale / UNSCALED)
-        if canvas.degrees:
-            angle, aspect = math.radians(canvas.degrees), canvas.aspect / 256
-            # The host's cosine of 90 degrees is not quite 0, which would decide a tie.
-            cosine, sine = round(math.cos(angle), 12), round(math.sin(angle), 12)
-            across, down = (
-                math.floor(across * cosine + down * sine / aspect + 0.5),
-                math.floor(down * cosine - across * sine * aspect + 0.5),
-            )
-        return wrapped(canvas.cursor[0] + across), wrapped(canvas.cursor[1] + down)
+        angle, aspect = math.radians(canvas.degrees), canvas.aspect / 256
+        # The host's cosine of 90 degrees is not quite 0, which would decide a tie.
+        cosine, sine = round(math.cos(angle), 12), round(math.sin(angle), 12)
+        x = canvas.cursor[0] + canvas.fraction[0] + across * cosine + down * sine / aspect
+        y = canvas.cursor[1] + canvas.fraction[1] + down * cosine - across * sine * aspect
+        column, row = math.floor(x + 0.5), math.floor(y + 0.5)
+        self._go_to((wrapped(column), wrapped(row)), (x - column, y - row))
 
-    def _go_to(self, point: Point) -> None:
+    def _go_to(self, point: Point, fraction: Fraction = NO_FRACTION) -> None:
         if "B" not in self._prefixes:
             draw_line(self._canvas, self._canvas.cursor, point)
         if "N" not in self._prefixes:
-            self._canvas.move_to(point)
+            self._canvas.move_to(point, fraction)
         self._prefixes.clear()

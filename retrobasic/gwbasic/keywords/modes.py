@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 from retrobasic.devices.pc_modes import GRAPHICS_MODES, ROWS, TEXT_40, TEXT_80, Mode
 from retrobasic.devices.pc_screen import GREY_ON_BLACK
 from retrobasic.engine.emitter import MACHINE
-from retrobasic.engine.ending import NotEmulated
 from retrobasic.engine.grammar import Node
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BasicError, Code, require
-from retrobasic.gwbasic.keywords.printing import printer_width
+from retrobasic.gwbasic.keywords.printing import set_device_width
 from retrobasic.gwbasic.numbers import integer
 from retrobasic.gwbasic.numbers.binary import Number
 from retrobasic.gwbasic.optional_arguments import arguments_in, call_with
@@ -75,10 +74,8 @@ def width(machine: GwBasic, first: Number | bytes, second: int | None = None) ->
         set_columns(machine, integer.byte(first))
     elif second is None:
         raise BasicError(Code.SYNTAX_ERROR)
-    elif first.upper() == b"LPT1:":
-        printer_width(machine, second)
     else:
-        raise NotEmulated("the WIDTH of that device")
+        set_device_width(machine, first, second)
 
 
 def set_columns(machine: GwBasic, columns: int) -> None:
