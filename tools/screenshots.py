@@ -1,10 +1,11 @@
-"""Draw docs/images: each machine as its window shows it, and a sheet of its font."""
+"""Draw docs/images: each machine as its window shows it, and sheets of its fonts."""
 
 from datetime import datetime
 from pathlib import Path
 
 from retrobasic.devices.host import Host
 from retrobasic.devices.keys import split_keys
+from retrobasic.devices.pc_modes import GRAPHICS_MODES
 from retrobasic.devices.pc_screen import GREY_ON_BLACK, PcScreen
 from retrobasic.devices.ts_screen import TsScreen
 from retrobasic.frontends.pixels import picture_of
@@ -14,6 +15,7 @@ from retrobasic.session import Settings, power_on
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 KEYS = {
+    "beacon": "",
     "randomizer": "\n2\n1\n8\n2\n",
     "track": "9 1 2 3 4 5 6 7 8 9 0 24 31 18 50 7 7 6 12 44 2 4 17 5 9 0 ".replace(" ", "\n"),
 }
@@ -36,6 +38,15 @@ def pc_font_sheet() -> pygame.Surface:
     return crisply_scaled(surface_of(picture_of(screen).draw()[:272, :603]), (1206, 544))
 
 
+def graphics_font_sheet(mode: int) -> pygame.Surface:
+    screen = PcScreen()
+    screen.set_mode(GRAPHICS_MODES[mode])
+    for code in range(256):
+        screen.put(1 + code // 32 * 2, 1 + code % 32 * 2, bytes([code]), GREY_ON_BLACK)
+    height = 17 * screen.mode.cell_height
+    return crisply_scaled(surface_of(picture_of(screen).draw()[:height, :520]), (1040, 2 * height))
+
+
 def ts1000_font_sheet() -> pygame.Surface:
     screen = TsScreen()
     for place, code in enumerate([*range(64), *range(128, 192)]):
@@ -46,6 +57,7 @@ def ts1000_font_sheet() -> pygame.Surface:
 if __name__ == "__main__":
     pictures = {name: played(name) for name in KEYS}
     pictures |= {"font-pc": pc_font_sheet(), "font-ts1000": ts1000_font_sheet()}
+    pictures |= {"font-pc-8x8": graphics_font_sheet(8), "font-pc-8x14": graphics_font_sheet(9)}
     IMAGES.mkdir(exist_ok=True)
     for name, picture in pictures.items():
         (IMAGES / f"{name}.png").write_bytes(png_of(picture))

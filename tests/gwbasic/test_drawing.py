@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+import retrobasic
 from retrobasic.devices.host import Break, Host
 from retrobasic.devices.pc_modes import GRAPHICS_MODES
 from retrobasic.devices.pc_screen import PcScreen
@@ -86,3 +87,10 @@ def test_put_restores_what_get_took(mode, blank, size):
     assert not any(canvas.screen.active.pixels)
     put_sprite(canvas, array, "PSET")
     assert canvas.screen.active.pixels == before
+
+
+@pytest.mark.parametrize("name", ["beacon", "ripple"])
+def test_a_bundled_picture_is_finished_and_waits_for_a_key(name):
+    result = retrobasic.run(name)
+    assert result.ending is retrobasic.Ending.WANTS_KEY
+    assert "Press any key" in result.screen.rows[-1]
