@@ -1,0 +1,133 @@
+"""`retrobasic battle`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from retrobasic.cli.battle_report import BattleReport
+from retrobasic.cli.messages import note
+from retrobasic.cli.plotting import figure_saved_to
+from retrobasic.cli.wargame_options import dice_and_output, print_json
+from retrobasic.errors import RetrobasicError
+from retrobasic.wargames import DiceSource, dice_source
+from retrobasic.wargames.battle import Battle, Fight, halls_estimate, odds, sample, top_ten
+from retrobasic.wargames.battle.editions import EDITIONS, KINDS
+from retrobasic.wargames.battle.fight import HALLS_SAMPLE, LARGEST_SAMPLE
+from retrobasic.wargames.battle.setup import TooIntricate
+
+_REQUESTS = ("hall", "top_ten", "one_round", "fight", "sample", "battles")
+
+
+@click.command("battle")
+@click.argument("forces", nargs=-1, metavar="[ATTACKER DEFENDER]")
+@click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), default="land")
+@click.option("--rules", type=click.Choice(list(EDITIONS), case_sensitive=False), default="classic")
+@click.option("--aa-gun", is_flag=True, help="The defender has an AA gun.")
+@click.option("--take-at-all-costs", is_flag=True, help="Keep one land unit until the very end.")
+@click.option(
+    "--no-loss-of-air", is_flag=True, help="A capture counts only if no aircraft is lost."
+)
+@click.option("--heavy-bombers", is_flag=True, help="Attacking bombers roll more dice.")
+@click.option("--jet-power", is_flag=True, help="Defending fighters hit on 5.")
+@click.option("--super-subs", is_flag=True, help="Attacking submarines hit on 3.")
+@click.option(
+    "--low-luck", is_flag=True, help="Add up the hit numbers, and roll for the remainder."
+)
+@click.option("--attacker-order", default="", metavar="UNITS", help="Lose these units first.")
+@click.option("--defender-order", default="", metavar="UNITS", help="The same, for the defender.")
+@click.option("--retreat-after", type=int, metavar="ROUND", help="Retreat after this round.")
+@click.option(
+    "--retreat-at", type=int, metavar="UNITS", help="Retreat with this many left or fewer."
+)
+@click.option("--hall", is_flag=True, help="Show Hall's approximation beside the exact figure.")
+@click.option("--top-ten", is_flag=True, help="List the ten likeliest results.")
+@click.option("--one-round", is_flag=True, help="Fight one round with dice.")
+@click.option("--fight", is_flag=True, help="Fight a complete battle with dice.")
+@click.option("--sample", is_flag=True, help="Fight 10,000 battles with dice.")
+@click.option(
+    "--battles",
+    type=click.IntRange(1, LARGEST_SAMPLE),
+    metavar="N",
+    help="Sample this many instead.",
+)
+@click.option("--window", is_flag=True, help="Open the calculator with these forces.")
+@dice_and_output
+def command(
+    forces: tuple[str, ...],
+    window: bool,
+    seed: int | None,
+    machine: str | None,
+    plot: Path | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Give the exact odds of an Axis & Allies battle. With no forces, open the calculator.
+
+    \b
+    Examples:
+      retrobasic battle "3 inf 2 tanks" "4 infantry" --top-ten
+      retrobasic battle "2 subs, 1 cruiser" "1 battleship" --kind naval --rules 1942
+      retrobasic battle "6 inf, 1 bomber" "4 inf" --aa-gun --fight --seed 7
+      retrobasic battle
+    """
+    wanted = {name: settings.pop(name) for name in _REQUESTS}
+    if len(forces) not in (0, 2):
+        raise RetrobasicError('give two forces, each in quotes, as in: "3 inf 2 tanks" "4 inf"')
+    dice = dice_source(machine, seed)
+    if window or not forces:
+        hall = wanted.pop("hall")
+        if as_json or plot or any(wanted.values()):
+            raise RetrobasicError("--json, --plot and the reports need two forces, and no --window")
+        _open_window(forces, settings, hall, dice)
+        return
+
+    report = _report(Battle(*forces, **settings), wanted, dice, odds_needed=plot is not None)
+    if plot:
+        with figure_saved_to(plot) as figure:
+            report.draw(figure)
+    if as_json:
+        print_json(report.as_json())
+    else:
+        report.print()
+
+
+def _report(
+    battle: Battle, wanted: dict[str, Any], dice: DiceSource, odds_needed: bool
+) -> BattleReport:
+    report = BattleReport(battle, lists_top_ten=wanted["top_ten"])
+    fighting, sampling = (
+        wanted["fight"] or wanted["one_round"],
+        wanted["sample"] or wanted["battles"],
+    )
+    try:
+        report.odds = odds(battle)
+        report.estimate = halls_estimate(battle) if wanted["hall"] else None
+        report.top_ten = top_ten(battle) if wanted["top_ten"] else None
+    except TooIntricate:
+        if odds_needed or not (fighting or sampling):
+            raise
+        note("this battle is over the limit for exact odds, so it is only fought with dice")
+    if fighting:
+        report.fight = Fight(battle, dice)
+        report.fight.one_round()
+        if wanted["fight"]:
+            report.fight.complete()
+    if sampling:
+        report.sample = sample(battle, wanted["battles"] or HALLS_SAMPLE, dice)
+    return report
+
+
+def _open_window(
+    forces: tuple[str, ...], settings: dict[str, Any], hall: bool, dice: DiceSource
+) -> None:
+    from retrobasic.frontends.calculator import Form, run_calculator
+    from retrobasic.frontends.frontend import Unavailable
+
+    form = Form.filled_in(forces, settings, hall)
+    try:
+        run_calculator(form, dice, at_menu=not forces)
+    except Unavailable as cause:
+        raise RetrobasicError(
+            f'no window can open ({cause}): give two forces, as in: battle "3 inf" "2 inf"'
+        ) from None

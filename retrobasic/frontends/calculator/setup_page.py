@@ -1,0 +1,200 @@
+"""The three set-up screens, where the odds follow the counts."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from retrobasic.errors import RetrobasicError
+from retrobasic.frontends.calculator import canvas as look
+from retrobasic.frontends.calculator.background import Background
+from retrobasic.frontends.calculator.canvas import Canvas, Rect
+from retrobasic.frontends.calculator.execute_page import ExecutePage
+from retrobasic.frontends.calculator.form import Form
+from retrobasic.frontends.calculator.odds_panel import Calculation, calculate, draw_calculation
+from retrobasic.frontends.calculator.page import BUTTON_ROW, MARGIN, Page, draw_notice, side_by_side
+from retrobasic.frontends.calculator.widgets import Button, Counter, Switch, Widget
+from retrobasic.wargames import DiceSource
+from retrobasic.wargames.battle import Battle
+from retrobasic.wargames.battle.editions import EDITIONS, ROLES, Role
+from retrobasic.wargames.battle.forces import MOST_UNITS
+from retrobasic.wargames.battle.setup import MOST_ROUNDS
+
+KIND_LABELS = {"land": "&Land/Air", "naval": "&Naval", "amphibious": "&Amphibious"}
+_RULES_LABELS = {"classic": "Class&ic", "revised": "&Revised", "anniversary": "Anni&versary"}
+_SWITCHES = {
+    "aa_gun": ("AA &gun", "One shot at each attacking aircraft, before the first round."),
+    "heavy_bombers": ("&Heavy bombers", "Attacking bombers roll more dice."),
+    "take_at_all_costs": (
+        "&Take at all costs",
+        "The attacker keeps one land unit to the very end.",
+    ),
+    "jet_power": ("&Jet power", "Defending fighters hit on 5 or less."),
+    "no_loss_of_air": ("N&o loss of air", "A capture counts only if every aircraft comes home."),
+    "super_subs": ("&Super subs", "Attacking submarines hit on 3 or less."),
+    "low_luck": ("Lo&w luck", "Hit numbers are added up, and only the remainder is rolled for."),
+}
+_COUNTER_HINT = "Type a number, or use + - or the wheel. Shift+Up/Down changes the order of loss."
+
+_LEFT = Rect(MARGIN, 40, 476, 28)
+_RIGHT = Rect(508, 40, 484, 28)
+_ODDS = Rect(508, 80, 484, 480)
+_COLUMNS = side_by_side(_LEFT, 2)
+_HEADINGS_TOP, _UNITS_TOP, _SWITCHES_TOP = 84, 126, 390
+_UNIT_STEP, _SWITCH_STEP, _ROW_HEIGHT = 31, 27, 26
+
+
+class SetupPage(Page):
+    hint = "Arrows and Tab move about. Underlined letters are keys. Esc goes back."
+
+    def __init__(self, stack: list[Page], form: Form, dice: DiceSource) -> None:
+        super().__init__(stack)
+        self._form = form
+        self._dice = dice
+        self._battle: Battle | None = None
+        self._fault = ""
+        self._asked: object = None
+        self._timed = False
+        self._background: Background[Calculation] = Background()
+        self._choose_kind(form.kind)
+
+    @property
+    def busy(self) -> bool:
+        return self._background.busy
+
+    def widgets(self) -> list[Widget]:
+        return [*self._tabs(), *self._unit_counters(), *self._options(), *self._buttons()]
+
+    def attend(self) -> bool:
+        self._follow_form()
+        return self._background.attend()
+
+    def draw(self, canvas: Canvas) -> None:
+        for role, column in zip(ROLES, _COLUMNS, strict=True):
+            force, units = self._form.force(role), self._form.edition.units
+            cost = sum(units[name].cost * count for name, count in force.items())
+            size = sum(force.values())
+            canvas.fill(
+                Rect(column.x, _HEADINGS_TOP - 4, column.width, 40), look.SIDE_COLOURS[role]
+            )
+            canvas.text(role.upper(), column.centerx, _HEADINGS_TOP - 1, look.WHITE, "centre")
+            worth = f"{size} unit{'' if size == 1 else 's'}, {cost} IPCs"
+            canvas.text(worth, column.centerx, _HEADINGS_TOP + 17, look.WHITE, "centre")
+        canvas.bevel(Rect(_LEFT.x, _SWITCHES_TOP - 12, _LEFT.width, 4), look.FACE, sunken=True)
+
+        room, answer = canvas.panel(_ODDS), self._background.answer
+        if not self._battle:
+            draw_notice(canvas, room, self._fault)
+        elif isinstance(answer, Calculation):
+            draw_calculation(canvas, room, answer, stale=self.busy, timed=self._timed)
+        else:
+            draw_notice(canvas, room, "Working..." if self.busy else f"{answer}.")
+
+    def _follow_form(self) -> None:
+        try:
+            self._battle = self._form.battle()
+        except RetrobasicError as error:
+            self._battle, self._fault = None, f"{error}."
+        question = (self._battle, self._form.shows_hall)
+        if question != self._asked:
+            self._asked, self._timed = question, False
+            self._ask()
+
+    def _ask(self) -> None:
+        if self._battle:
+            self._background.ask(partial(calculate, self._battle, self._form.shows_hall))
+        else:
+            self._background.answer = None
+
+    def _calculate(self) -> None:
+        self._timed = True
+        self._ask()
+
+    def _execute(self) -> None:
+        if self._battle:
+            self.stack.append(ExecutePage(self.stack, self._battle, self._dice))
+
+    def _choose_kind(self, kind: str) -> None:
+        self._form.kind = kind
+        self.title = f"{KIND_LABELS[kind].replace('&', '')} battle"
+        self.focus = f"attacker {self._form.units('attacker')[0].title()}"
+
+    def _tabs(self) -> Iterator[Widget]:
+        form = self._form
+        for area, (kind, label) in zip(side_by_side(_LEFT, 3), KIND_LABELS.items(), strict=True):
+            yield Button(area, label, partial(self._choose_kind, kind), chosen=kind == form.kind)
+        for area, rules in zip(side_by_side(_RIGHT, len(EDITIONS)), EDITIONS, strict=True):
+            title, choose = EDITIONS[rules].title, partial(setattr, form, "rules", rules)
+            label, hint = _RULES_LABELS.get(rules, title), f"Play by the {title} rules."
+            yield Button(area, label, choose, chosen=rules == form.rules, hint=hint)
+
+    def _unit_counters(self) -> Iterator[Widget]:
+        form = self._form
+        for role, column in zip(ROLES, _COLUMNS, strict=True):
+            for row, name in enumerate(form.units(role)):
+                yield Counter(
+                    Rect(column.x, _UNITS_TOP + row * _UNIT_STEP, column.width, _ROW_HEIGHT),
+                    name.title(),
+                    form.count(role, name),
+                    MOST_UNITS,
+                    partial(form.set_count, role, name),
+                    colour=look.SIDE_COLOURS[role],
+                    move=partial(form.move, role, name) if form.can_move(name) else None,
+                    hint=f"{self._values(role, name)} {_COUNTER_HINT}",
+                    group=role,
+                )
+
+    def _values(self, role: Role, name: str) -> str:
+        unit = self._form.edition.units[name]
+        hits_on = unit.attack if role == "attacker" else unit.defence
+        return f"Cost {unit.cost}, {f'hits on {hits_on}' if hits_on else 'no die'}."
+
+    def _options(self) -> Iterator[Widget]:
+        form = self._form
+        areas = (
+            Rect(column.x, _SWITCHES_TOP + row * _SWITCH_STEP, column.width, _ROW_HEIGHT)
+            for row in range(len(_SWITCHES))
+            for column in _COLUMNS
+        )
+        for switch, (label, hint) in _SWITCHES.items():
+            lacking = form.edition.lacks(switch, form.kind)
+            yield Switch(
+                next(areas),
+                label,
+                partial(form.switches.symmetric_difference_update, [switch]),
+                chosen=form.is_on(switch),
+                hint=f"Not here: {lacking}." if lacking else hint,
+                enabled=not lacking,
+            )
+        yield Switch(
+            next(areas),
+            "Hall's a&pproximation",
+            partial(setattr, form, "shows_hall", not form.shows_hall),
+            chosen=form.shows_hall,
+            hint="Also show what the original's short cuts would have made of this battle.",
+        )
+        retreats = [
+            ("Retreat after round", "retreat_after", MOST_ROUNDS),
+            ("Retreat with this many units left, or fewer", "retreat_at", MOST_UNITS),
+        ]
+        for label, name, most in retreats:
+            area = next(areas).union(next(areas)).move(0, 6)
+            store = partial(setattr, form, name)
+            hint = "Type a number, or use + - or the wheel. 0 means a fight to the finish."
+            yield Counter(area, label, getattr(form, name), most, store, zero="no", hint=hint)
+
+    def _buttons(self) -> Iterator[Widget]:
+        self._follow_form()  # keys can come faster than frames
+        ready = self._battle is not None
+        buttons = [
+            (
+                "&Calculate",
+                self._calculate,
+                ready,
+                "Work the odds out again, and say how long it took.",
+            ),
+            ("Cl&ear", self._form.clear, True, "Set every count to zero."),
+            ("E&xecute", self._execute, ready, "Fight this battle with dice."),
+            ("&Done", self.close, True, "Back to the main menu."),
+        ]
+        areas = side_by_side(BUTTON_ROW, len(buttons))
+        for area, (label, action, enabled, hint) in zip(areas, buttons, strict=True):
+            yield Button(area, label, action, enabled=enabled, hint=hint)

@@ -1,0 +1,133 @@
+"""Counting the ways in which dice can reach each set of totals.
+
+A set of totals is packed into one integer, a digit to a relationship. A die is then a
+polynomial, with a term for each face, and a pool is a product of their powers.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from heapq import heappop, heappush
+from math import comb, gcd, prod
+from typing import NamedTuple
+
+from retrobasic.errors import RetrobasicError
+
+MOST_OUTCOMES = 2_000_000
+MOST_STEPS = 50_000_000
+
+Totals = tuple[int, ...]
+_Polynomial = dict[int, int]
+_NO_DICE = {0: 1}
+
+
+class Handful(NamedTuple):
+    """Dice that are all alike, with the totals on each face."""
+
+    faces: Sequence[Totals]
+    number: int
+
+    def lows(self) -> list[int]:
+        return [min(amounts) for amounts in zip(*self.faces, strict=True)]
+
+    def spans(self) -> list[int]:
+        """How far one die can move each total."""
+        return [max(amounts) - min(amounts) for amounts in zip(*self.faces, strict=True)]
+
+    def most_outcomes(self) -> int:
+        """No more than there are sets of totals in range, or choices of faces."""
+        kinds = len(set(self.faces))
+        in_range = prod(
+            self.number * span // (gcd(*(amount - amounts[0] for amount in amounts)) or 1) + 1
+            for span, amounts in zip(self.spans(), zip(*self.faces, strict=True), strict=True)
+        )
+        return min(in_range, comb(self.number + kinds - 1, kinds - 1))
+
+
+def count_ways(handfuls: Sequence[Handful]) -> dict[Totals, int]:
+    plan = _plan(handfuls)
+    lows = [sum(each) for each in zip(*(_times(h.number, h.lows()) for h in handfuls), strict=True)]
+    spans = zip(*(_times(each.number, each.spans()) for each in handfuls), strict=True)
+    bases = [sum(each) + 1 for each in spans]
+    weights = [prod(bases[place + 1 :]) for place in range(len(bases))]
+
+    ways = _NO_DICE
+    for handful, all_at_once in plan:
+        offset = _packed(handful.lows(), weights)
+        die = Counter(_packed(face, weights) - offset for face in handful.faces)
+        for factor in [_power(die, handful.number)] if all_at_once else [die] * handful.number:
+            ways = _product(ways, factor)
+
+    keys = sorted(ways)
+    columns = [
+        [key // weight % base + low for key in keys]
+        for weight, base, low in zip(weights, bases, lows, strict=True)
+    ]
+    totals = zip(*columns, strict=True) if columns else [()]
+    return dict(zip(totals, map(ways.__getitem__, keys), strict=True))
+
+
+def _plan(handfuls: Sequence[Handful]) -> list[tuple[Handful, bool]]:
+    """For each handful, whether it is less work to add all its dice at once than one by one."""
+    plan = []
+    outcomes, steps = 1, 0
+    spans = [0] * len(handfuls[0].faces[0])
+    for handful in sorted(handfuls, key=Handful.most_outcomes, reverse=True):
+        kinds, own = len(set(handful.faces)), handful.most_outcomes()
+        added = _times(handful.number, handful.spans())
+        spans = [so_far + more for so_far, more in zip(spans, added, strict=True)]
+        after = min(outcomes * own, prod(span + 1 for span in spans))
+        at_once = own * (kinds + outcomes)
+        one_by_one = handful.number * kinds * (outcomes + after) // 2
+        plan.append((handful, at_once < one_by_one))
+        outcomes, steps = after, steps + min(at_once, one_by_one)
+        if outcomes > MOST_OUTCOMES or steps > MOST_STEPS:
+            raise RetrobasicError(
+                f"this pool is over the limit for exact odds ({MOST_OUTCOMES:,} sets of totals,"
+                f" or {MOST_STEPS:,} steps to count them): use fewer dice"
+            )
+    return plan
+
+
+def _times(number: int, amounts: list[int]) -> list[int]:
+    return [number * amount for amount in amounts]
+
+
+def _packed(totals: Sequence[int], weights: list[int]) -> int:
+    return sum(total * weight for total, weight in zip(totals, weights, strict=True))
+
+
+def _product(first: _Polynomial, second: _Polynomial) -> _Polynomial:
+    fewer, more = sorted([first, second], key=len)
+    if fewer == _NO_DICE:
+        return more
+    product: _Polynomial = defaultdict(int)
+    for shift, factor in fewer.items():
+        for key, ways in more.items():
+            product[key + shift] += ways * factor
+    return product
+
+
+def _power(die: _Polynomial, number: int) -> _Polynomial:
+    """J. C. P. Miller's recurrence, which finds each term from earlier ones in a single pass.
+
+    If q = p^n then p q' = n p' q. So with p's lowest term moved to x^0,
+    k p[0] q[k] = the sum over j > 0 of (n j - (k - j)) p[j] q[k - j].
+    """
+    lowest = min(die)
+    others = [(key - lowest, number * (key - lowest), die[key]) for key in die if key != lowest]
+    power = {}
+    sums: _Polynomial = {}
+    waiting = [0]
+    while waiting:
+        key = heappop(waiting)
+        ways = sums.pop(key) // (key * die[lowest]) if key else die[lowest] ** number
+        if ways:
+            power[key + number * lowest] = ways
+            for shift, scaled, faces in others:
+                later = key + shift
+                if later in sums:
+                    sums[later] += (scaled - key) * faces * ways
+                else:
+                    sums[later] = (scaled - key) * faces * ways
+                    heappush(waiting, later)
+    return power

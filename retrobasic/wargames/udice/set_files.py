@@ -1,0 +1,200 @@
+"""Sets of dice, as TOML files. docs/udice.md gives the format."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+from retrobasic.errors import RetrobasicError
+from retrobasic.files import read_text
+from retrobasic.wargames.udice.model import (
+    NUMERIC,
+    Die,
+    Face,
+    FaceValue,
+    OutputRange,
+    Relationship,
+    numeric_face,
+)
+from retrobasic.wargames.udice.names import check_die_name, die_key
+from retrobasic.wargames.words import listed, quoted, suggestion
+
+MOST_RELATIONSHIPS = 100
+
+_BUNDLED = Path(__file__).parent / "sets"
+_TYPE_NAMES = {dict: "a table", list: "a list", str: "text in quotes", int: "a whole number"}
+_LOOK_ALIKES = re.compile("[“”‘’−–—\xa0\u200b\ufeff]")
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class DiceSet:
+    name: str
+    about: str
+    relationships: Mapping[str, Relationship]
+    dice: Mapping[str, Die]
+
+
+@cache
+def bundled_sets() -> dict[str, DiceSet]:
+    paths = sorted(_BUNDLED.glob("*.toml"))
+    return {path.stem: parse_set(path.read_text(encoding="utf-8"), path.stem) for path in paths}
+
+
+def read_set(source: str | PathLike[str]) -> DiceSet:
+    """A set from a file, or one of the bundled ones by its name."""
+    bundled, path = bundled_sets(), Path(source)
+    if isinstance(source, str) and source.lower() in bundled:
+        return bundled[source.lower()]
+    text = read_text(path, "dice set")
+    with _place(str(path)):
+        return parse_set(text, path.stem)
+
+
+def parse_set(text: str, name: str = "custom") -> DiceSet:
+    document = _table(_parsed(text), ["about", "relationships", "symbols", "dice"])
+    tables = _entry(document, "relationships", dict, {})
+    if len(tables) > MOST_RELATIONSHIPS:
+        raise RetrobasicError(f"the set is over the limit of {MOST_RELATIONSHIPS} relationships")
+    relationships = {key: _relationship(key, table) for key, table in tables.items()}
+    known = {NUMERIC.name: NUMERIC} | relationships
+    symbols = {}
+    for symbol, table in _entry(document, "symbols", dict, {}).items():
+        with _place(f"symbol {quoted(symbol)}"):
+            if not re.fullmatch(r"[^\s,]+", symbol):
+                raise RetrobasicError("a symbol's name must be one word")
+            symbols[symbol] = _values(_expect(table, dict, "it"), known)
+    dice = _dice(_entry(document, "dice", dict, {}), known, symbols)
+    return DiceSet(name, _printable(_entry(document, "about", str, "")), relationships, dice)
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads("\n".join(re.split(r"\r\n|\r|\n", text)))
+    except (RecursionError, ValueError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
+        if (where := re.search(r"line (\d+), column (\d+)", cause)) and (
+            odd := _LOOK_ALIKES.search(re.split(r"\r\n|\r|\n", text)[int(where[1]) - 1])
+        ):
+            cause += f"; retype the {unicodedata.name(odd[0]).lower()} on that line"
+        raise RetrobasicError(f"this is not valid TOML: {cause}") from None
+
+
+def _relationship(name: str, table: object) -> Relationship:
+    ranges = []
+    with _place(f"relationship {quoted(name)}"):
+        _printable(name)
+        entries = _entry(_table(table, ["ranges"]), "ranges", list)
+    for number, entry in enumerate(entries, start=1):
+        with _place(f"relationship {quoted(name)}, range {number}"):
+            ranges.append(_output_range(_table(entry, ["from", "to", "total", "text"])))
+    return Relationship(name, ranges)
+
+
+def _output_range(table: dict[str, Any]) -> OutputRange:
+    ends = {key: _entry(table, key, int) for key in table if key != "text"}
+    if "total" in ends and len(ends) > 1:
+        raise RetrobasicError("give either total, or from and to")
+    low, high = (ends.get(key, ends.get("total")) for key in ("from", "to"))
+    return OutputRange(low, high, _printable(_entry(table, "text", str)))
+
+
+def _dice(
+    tables: dict[str, Any], known: dict[str, Relationship], symbols: dict[str, list[FaceValue]]
+) -> dict[str, Die]:
+    if not tables:
+        raise RetrobasicError("there are no dice: add a table such as [dice.attack]")
+    dice = {}
+    names: dict[str, str] = {}
+    for name, table in tables.items():
+        with _place(f"die {quoted(name)}"):
+            check_die_name(name)
+            if (twin := names.setdefault(die_key(name), name)) != name:
+                raise RetrobasicError(f"a pool could not tell it from {quoted(twin)}")
+            entries = _entry(_table(table, ["faces"]), "faces", list)
+        faces = []
+        for number, entry in enumerate(entries, start=1):
+            with _place(f"die {quoted(name)}, face {number}"):
+                faces.append(_face(entry, known, symbols))
+        dice[name] = Die(name, faces)
+    return dice
+
+
+def _face(
+    entry: object, known: dict[str, Relationship], symbols: dict[str, list[FaceValue]]
+) -> Face:
+    match entry:
+        case int():
+            return numeric_face(entry)
+        case dict():
+            return Face(_values(entry, known))
+        case str():
+            words = entry.replace(",", " ").split()
+            return Face([value for word in words for value in _symbol(word, symbols)])
+    raise RetrobasicError(f"it must be a whole number, a table or symbols, not {quoted(entry)}")
+
+
+def _symbol(word: str, symbols: dict[str, list[FaceValue]]) -> list[FaceValue]:
+    if word in symbols:
+        return symbols[word]
+    if all(letter in symbols for letter in word):
+        hint = "put spaces between symbols"
+    elif symbols:
+        hint = suggestion(word, {symbol.casefold(): quoted(symbol) for symbol in symbols})
+    else:
+        hint = "define it under [symbols]"
+    raise RetrobasicError(f"there is no symbol {quoted(word)}: {hint}")
+
+
+def _values(table: dict[str, Any], known: dict[str, Relationship]) -> list[FaceValue]:
+    for name in table:
+        if name not in known:
+            raise RetrobasicError(
+                f"there is no relationship {quoted(name)}: {suggestion(name, list(known))}"
+            )
+    return [FaceValue(known[name], amount) for name, amount in table.items()]
+
+
+def _table(value: object, keys: Collection[str]) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise RetrobasicError(f"it must be a table with {listed(keys)}, not {quoted(value)}")
+    for key in value:
+        if key not in keys:
+            raise RetrobasicError(f"there is no key {quoted(key)}: {suggestion(key, keys)}")
+    return value
+
+
+def _entry(
+    table: dict[str, Any], key: str, kind: type[Value], default: Value | None = None
+) -> Value:
+    if key not in table and default is None:
+        raise RetrobasicError(f"the key {key} is missing")
+    return _expect(table.get(key, default), kind, key)
+
+
+def _expect(value: object, kind: type[Value], what: str) -> Value:
+    if not isinstance(value, kind) or isinstance(value, bool):
+        raise RetrobasicError(f"{what} must be {_TYPE_NAMES[kind]}, not {quoted(value)}")
+    return value
+
+
+def _printable(text: str) -> str:
+    """These words go to terminals, where a control code would be obeyed."""
+    if any(unicodedata.category(character) == "Cc" for character in text):
+        raise RetrobasicError(f"{quoted(text)} holds a line break or another control code")
+    return text
+
+
+@contextmanager
+def _place(where: str) -> Iterator[None]:
+    try:
+        yield
+    except RetrobasicError as error:
+        raise RetrobasicError(f"{where}: {error}") from None

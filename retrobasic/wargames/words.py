@@ -1,0 +1,55 @@
+"""Reading what players type, and answering their slips."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable, Mapping
+
+from retrobasic.errors import RetrobasicError
+
+LONGEST_TEXT = 2000
+
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+NUMBER_WORDS = {word: number for number, word in enumerate(_NUMBER_WORDS.split())}
+NUMBER_WORDS |= {"a": 1, "an": 1}
+
+_LONGEST_QUOTE = 40
+_PLAIN_SIGNS = str.maketrans("×−–", "x--")
+
+
+def folded(text: str, what: str) -> str:
+    """Lower case, with the look-alikes that word processors put in made plain."""
+    if len(text) > LONGEST_TEXT:
+        raise RetrobasicError(f"{what} is over the limit of {LONGEST_TEXT:,} characters")
+    return unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN_SIGNS)
+
+
+def singulars(word: str) -> list[str]:
+    """The word, and then whatever it could be the plural of."""
+    endings = [("s", ""), ("es", ""), ("ies", "y")]
+    return [word, *(word.removesuffix(old) + new for old, new in endings if word.endswith(old))]
+
+
+def quoted(value: object) -> str:
+    """Short, on one line, and free of control codes."""
+    text = repr(value)
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
+
+
+def listed(names: Iterable[str], last: str = "or") -> str:
+    *most, final = names
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def suggestion(word: str, meanings: Mapping[str, str] | Iterable[str]) -> str:
+    """The nearest known word's meaning, or failing that all the meanings."""
+    known = meanings if isinstance(meanings, Mapping) else {name: name for name in meanings}
+    if nearest := difflib.get_close_matches(word.casefold(), known, n=1, cutoff=0.65):
+        return f"did you mean {known[nearest[0]]}?"
+    return f"choose {listed(dict.fromkeys(known.values()))}" if known else "there are none"
+
+
+def check_whole(number: object, what: str, least: int, most: int) -> None:
+    if type(number) is not int or not least <= number <= most:
+        raise RetrobasicError(
+            f"{what} must be a whole number from {least:,} to {most:,}, not {quoted(number)}"
+        )
