@@ -17,10 +17,11 @@ _PLAIN_SIGNS = str.maketrans("×−–", "x--")
 
 
 def folded(text: str, what: str) -> str:
-    """Lower case, with the look-alikes that word processors put in made plain."""
+    """Lower case, with the look-alikes and invisible marks of word processors undone."""
     if len(text) > LONGEST_TEXT:
         raise RetrobasicError(f"{what} is over the limit of {LONGEST_TEXT:,} characters")
-    return unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN_SIGNS)
+    visible = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+    return unicodedata.normalize("NFKC", visible).casefold().translate(_PLAIN_SIGNS)
 
 
 def singulars(word: str) -> list[str]:

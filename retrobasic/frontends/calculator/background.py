@@ -8,6 +8,9 @@ from retrobasic.errors import RetrobasicError
 
 Answer = TypeVar("Answer")
 
+_UNNOTICED_SECONDS = 0.08
+"""Most answers come sooner, and waiting for them saves a flicker of "Working..."."""
+
 
 class Background(Generic[Answer]):
     """Runs one job at a time. Of those asked for meanwhile, only the newest is kept."""
@@ -26,14 +29,15 @@ class Background(Generic[Answer]):
 
     def attend(self) -> bool:
         """Start any waiting job, and tell whether an answer has just come."""
-        finished = self._thread is not None and not self._thread.is_alive()
-        if finished:
-            self._thread = None
-        if self._next and not self._thread:
+        if self._next and not (self._thread and self._thread.is_alive()):
             # A daemon, so that closing the window need not wait for a big battle.
             self._thread = Thread(target=self._run, args=[self._next], daemon=True)
             self._next = None
             self._thread.start()
+            self._thread.join(_UNNOTICED_SECONDS)
+        finished = self._thread is not None and not self._thread.is_alive()
+        if finished:
+            self._thread = None
         return finished
 
     def _run(self, job: Callable[[], Answer]) -> None:

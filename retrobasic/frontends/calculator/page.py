@@ -1,5 +1,6 @@
 """What the calculator's screens have in common."""
 
+import re
 from collections.abc import Sequence
 from textwrap import wrap
 
@@ -50,6 +51,8 @@ def side_by_side(area: Rect, count: int) -> list[Rect]:
 
 
 def wrapped(text: str, area: Rect, indent: str = "") -> list[str]:
+    """A count stays on the same line as its unit."""
+    text = re.sub(r"(?<=\d) (?=[^\W\d])", "\N{NO-BREAK SPACE}", text)
     return wrap(text, area.width // LETTER_WIDTH, subsequent_indent=indent)
 
 

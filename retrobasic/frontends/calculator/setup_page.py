@@ -19,7 +19,12 @@ from retrobasic.wargames.battle.forces import MOST_UNITS
 from retrobasic.wargames.battle.setup import MOST_ROUNDS
 
 KIND_LABELS = {"land": "&Land/Air", "naval": "&Naval", "amphibious": "&Amphibious"}
-_RULES_LABELS = {"classic": "Class&ic", "revised": "&Revised", "anniversary": "Anni&versary"}
+_RULES_LABELS = {
+    "classic": "Class&ic",
+    "revised": "&Revised",
+    "anniversary": "Anni&versary",
+    "1942": "1942 r&ules",
+}
 _SWITCHES = {
     "aa_gun": ("AA &gun", "One shot at each attacking aircraft, before the first round."),
     "heavy_bombers": ("&Heavy bombers", "Attacking bombers roll more dice."),
@@ -78,6 +83,10 @@ class SetupPage(Page):
             canvas.text(role.upper(), column.centerx, _HEADINGS_TOP - 1, look.WHITE, "centre")
             worth = f"{size} unit{'' if size == 1 else 's'}, {cost} IPCs"
             canvas.text(worth, column.centerx, _HEADINGS_TOP + 17, look.WHITE, "centre")
+        below_units = _UNITS_TOP + _UNIT_STEP * max(len(self._form.units(role)) for role in ROLES)
+        if below_units + 2 * look.LINE < _SWITCHES_TOP:
+            reminder = "Units are lost from the top down."
+            canvas.text(reminder, _LEFT.centerx, below_units + 6, look.MUTED, "centre")
         canvas.bevel(Rect(_LEFT.x, _SWITCHES_TOP - 12, _LEFT.width, 4), look.FACE, sunken=True)
 
         room, answer = canvas.panel(_ODDS), self._background.answer
@@ -173,7 +182,7 @@ class SetupPage(Page):
         )
         retreats = [
             ("Retreat after round", "retreat_after", MOST_ROUNDS),
-            ("Retreat with this many units left, or fewer", "retreat_at", MOST_UNITS),
+            ("Retreat when units left fall to", "retreat_at", MOST_UNITS),
         ]
         for label, name, most in retreats:
             area = next(areas).union(next(areas)).move(0, 6)

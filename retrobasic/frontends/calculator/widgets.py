@@ -20,6 +20,7 @@ class Widget:
     hint: str = ""
     enabled: bool = True
     group: str = ""
+    """Tells apart widgets with the same label."""
 
     @property
     def name(self) -> str:
@@ -104,7 +105,7 @@ class Counter(Widget):
             canvas.fill(self.area, look.LIT_FACE)
         if self.move:
             self._draw_handle(canvas, look.BLACK if hovered or focused else look.SHADOW)
-        indent = _HANDLE_WIDTH if self.move else 4
+        indent = _HANDLE_WIDTH if self.group else 4
         self._draw_label(canvas, self.area.x + indent, self.colour if self.value else look.BLACK)
         top = self.area.centery - LETTER_HEIGHT // 2
         for part, sign in (less, "-"), (more, "+"):

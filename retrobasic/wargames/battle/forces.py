@@ -22,7 +22,7 @@ _NICKNAMES = {
     "antiaircraft": "aa aaa aagun flak antiaircraftgun antiaircraftartillery antiair",
     "infantry": "inf infantryman infantrymen man men troop soldier",
     "artillery": "art arty rtl",
-    "armor": "arm armour tank tnk panzer",
+    "armor": "arm armour tank tnk",
     "transport": "trn trns trp tpt ap",
     "submarine": "sub ss uboat",
     "destroyer": "dd dst",
@@ -40,7 +40,7 @@ _SAME_IN_PLURAL = ("antiaircraft", "infantry", "artillery", "armor")
 
 _SEPARATOR = re.compile(r"[,;+&/\n]|\band\b|\bplus\b|\bwith\b")
 _TIMES = re.compile(r"(?<=\d)\s*[x*]|(?:\bx|[*:=])(?=\s*-?\d)")
-_TOKEN = re.compile(r"-?\d+(?:\.\d+)?|[^\d\s.()]+")
+_TOKEN = re.compile(r"-?(?:\d+(?:\.\d+)?|(?<!\w)\.\d+)|[^\d\s.()]+")
 
 
 class Force(Mapping[str, int]):

@@ -19,10 +19,10 @@ from retrobasic.wargames.words import (
     suggestion,
 )
 
-_NUMBER = rf"\d+|(?:{'|'.join(NUMBER_WORDS)})(?= )"
+_NUMBER = rf"\d+|(?:{'|'.join(NUMBER_WORDS)})(?=[ ][^\W\d])"
 _TERM = re.compile(
     rf"""[ ]?(?P<sign>[-+,;&]?)[ ]?
-    (?P<count>{_NUMBER})?[ ]?(?:(?:\*|x(?=\ |d\d))[ ]?)?
+    (?P<count>{_NUMBER})?[ ]?(?:(?:\*|x(?=[ ][^\W\d]|d\d))[ ]?)?
     (?:(?P<set>\w[\w-]*)\.)?(?P<name>d%|{NAME})?[ ]?""",
     re.VERBOSE,
 )

@@ -1,0 +1,1 @@
+"""BATTLE, our own listing. Its rules are those of `retrobasic.wargames.battle`."""

@@ -1,0 +1,140 @@
+"""The calculator, by keyboard and mouse."""
+
+import pytest
+
+import xvfb
+from retrobasic.cli import main
+from retrobasic.frontends.calculator import Form
+from retrobasic.frontends.calculator.calculator import Calculator
+from retrobasic.frontends.calculator.canvas import HEIGHT, WIDTH, Canvas
+from retrobasic.frontends.surfaces import pygame
+from retrobasic.wargames import dice_source
+
+KEYS = {"\t": pygame.K_TAB, "\b": pygame.K_BACKSPACE, "\x1b": pygame.K_ESCAPE}
+KEYS |= {"←": pygame.K_LEFT, "→": pygame.K_RIGHT, "↑": pygame.K_UP, "↓": pygame.K_DOWN}
+
+
+class Player:
+    def __init__(self, monkeypatch):
+        self.form = Form()
+        self.calculator = Calculator(self.form, dice_source("gwbasic", 7), at_menu=True)
+        self._words = []
+        draw = Canvas.text
+
+        def noted(canvas, text, *place, **manner):
+            self._words.append(text)
+            draw(canvas, text, *place, **manner)
+
+        monkeypatch.setattr(Canvas, "text", noted)
+
+    def type(self, text, shift=False):
+        for letter in text:
+            self.calculator.press(KEYS.get(letter, 0), letter if letter.isascii() else "", shift)
+
+    def area(self, name):
+        return next(each.area for each in self.calculator.pages[-1].widgets() if each.name == name)
+
+    def click(self, name):
+        self.calculator.click(*self.area(name).center)
+
+    def sees(self):
+        self.calculator.attend()
+        while self.calculator.pages[-1].busy:
+            self.calculator.attend()
+        self._words.clear()
+        self.calculator.draw()
+        return " ".join(" ".join(self._words).split())
+
+
+@pytest.fixture
+def player(monkeypatch):
+    return Player(monkeypatch)
+
+
+def test_the_odds_follow_the_counts(player):
+    player.type("bl")
+    assert "The attacker needs at least one unit." in player.sees()
+    player.type("1→1")
+    assert "Attacker captures 25.00%" in player.sees()
+    player.type("←+")
+    assert "Attacker captures 67.67%" in player.sees()
+    player.type("-pc")
+    assert "Took" in player.sees()
+    assert "Hall's approximation 24.26%" in player.sees()
+    player.type("e")
+    assert "needs at least one unit" in player.sees()
+
+
+def test_typing_replaces_a_count_and_then_extends_it(player):
+    player.type("bl12\t345\t7\b\t-↑↑↑8")
+    assert player.form.force("attacker") == {"infantry": 8, "armor": 5}
+
+
+def test_the_mouse_alone_will_do(player):
+    for name in "Battle", "Naval":
+        player.click(name)
+    plus = player.area("attacker Submarine")
+    player.calculator.click(plus.right - 5, plus.centery)
+    player.calculator.point(*player.area("defender Battleship").center)
+    player.calculator.turn_wheel(1)
+    player.click("AA gun")
+    assert "Attacker wins 42.86%" in player.sees()
+    player.click("Super subs")
+    assert "Attacker wins 60.00%" in player.sees()
+    for name in "Done", "Exit":
+        player.click(name)
+    assert not player.calculator.pages
+
+
+def test_units_move_in_the_order_of_loss_but_late_transports_stay_last(player):
+    player.type("bl1\t1→1←")
+    player.type("↑", shift=True)
+    assert list(player.form.battle().forces["attacker"]) == ["armor", "infantry"]
+    player.type("un")
+    player.type("↓" * 9, shift=True)
+    assert player.form.units("attacker")[-2:] == ["submarine", "transport"]
+
+
+def test_a_switch_is_ignored_where_it_does_not_apply(player):
+    player.type("bl1→1ghu")
+    assert not player.form.battle().aa_gun
+    player.type("r")
+    assert player.form.battle().aa_gun
+
+
+def test_the_execute_buttons(player):
+    player.type("bl1→1xo")
+    assert "Round 1 Attacker rolls 6: 0 hits Defender rolls 2: 1 hit" in player.sees()
+    player.type("r")
+    assert "Round 1" not in player.sees()
+    player.type("ct")
+    assert "LEAVING" in player.sees()
+    assert "Top ten of 10,000 battles 6," in player.sees()
+    assert "Top ten, exact 62.50% Defender: 1 inf" in player.sees()
+    player.type("e")
+    assert "of 10,000 battles: 2" in player.sees()
+    player.type("\x1b")
+    assert "25.00%" in player.sees()
+
+
+def test_a_battle_over_the_limit_says_so(player):
+    player.type("blun" + "20\t" * 15)
+    assert "over the limit for exact odds" in player.sees()
+
+
+def test_without_a_display_the_message_says_what_to_type(monkeypatch, capsys):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "none-such")
+    assert main(["battle"]) == 2
+    assert "give two forces" in capsys.readouterr().err
+
+
+def test_the_real_window_takes_keys_and_clicks_after_being_resized(player):
+    leave = player.area("Exit")
+    with xvfb.desktop() as desktop, desktop.window("battle", "3 inf", "2 inf", "--window") as run:
+        window = desktop.find_window(run)
+        desktop.xdotool("windowsize", "--sync", window, str(WIDTH // 2), str(HEIGHT // 2))
+        desktop.xdotool("type", "xocdd")
+        assert run.poll() is None
+        place = [str(leave.centerx // 2), str(leave.centery // 2)]
+        desktop.xdotool("mousemove", "--window", window, *place, "click", "1")
+        assert run.wait(xvfb.PATIENCE) == 0
