@@ -37,6 +37,14 @@ class Clock:
             return datetime.now() + self._adjustment
         return self._start + self._adjustment + timedelta(seconds=self.elapsed)
 
+    def seconds_today(self) -> float:
+        now = self.now()
+        return (now - now.replace(hour=0, minute=0, second=0, microsecond=0)).total_seconds()
+
+    def seconds_lived(self) -> float:
+        """For timing things, even with the time of day frozen: real time if a person is there."""
+        return time.monotonic() if self._host.live else self.elapsed
+
     def set(self, moment: datetime) -> None:
         """Set the machine's time of day. The host's is untouched."""
         self._adjustment += moment - self.now()

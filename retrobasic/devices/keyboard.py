@@ -90,6 +90,9 @@ class Keyboard:
     def typed_ahead(self) -> list[Key]:
         return [stroke.key for stroke in self._waiting if stroke.by_hand]
 
+    def drop_typed_ahead(self) -> None:
+        self._waiting = deque(stroke for stroke in self._waiting if not stroke.by_hand)
+
     def _given(self, key: Key) -> Key:
         self._tapped = None
         if self.on_key:

@@ -25,11 +25,18 @@ LEFT, RIGHT = map(scan_key, (0x4B, 0x4D))
 END, DOWN, PAGE_DOWN, INSERT, DELETE = map(scan_key, range(0x4F, 0x54))
 CTRL_LEFT, CTRL_RIGHT, CTRL_END, CTRL_HOME = map(scan_key, (0x73, 0x74, 0x75, 0x77))
 FUNCTION_KEYS = tuple(map(scan_key, range(0x3B, 0x45)))
-ALT_LETTERS = {
-    scan_key(code): letter
-    for first, row in {0x10: "QWERTYUIOP", 0x1E: "ASDFGHJKL", 0x2C: "ZXCVBNM"}.items()
-    for code, letter in enumerate(row, first)
+
+_KEY_ROWS = {
+    0x01: "\x1b1234567890-=\b\tqwertyuiop[]\r",
+    0x1E: "asdfghjkl;'`",
+    0x2B: "\\zxcvbnm,./",
+    0x39: " ",
 }
+CHARACTER_AT = {
+    code: character for first, row in _KEY_ROWS.items() for code, character in enumerate(row, first)
+}
+"""What the key with each scan code types, unshifted."""
+ALT_LETTERS = {scan_key(code): key.upper() for code, key in CHARACTER_AT.items() if key.isalpha()}
 
 _KEYSTROKE = re.compile(r"\r\n|\0.|.", re.DOTALL)
 _READ_AS = {"\r\n": ENTER, "\n": ENTER, "\0\n": LINE_FEED}
@@ -44,3 +51,9 @@ def split_keys(text: str) -> list[Key]:
 def spell_key(key: Key) -> str:
     """A key as a key file holds it."""
     return _WRITTEN_AS.get(key, key)
+
+
+def scan_code_of(key: Key) -> int:
+    if len(key) > 1:
+        return key.encode("cp437", "replace")[1]
+    return next((code for code, typed in CHARACTER_AT.items() if typed == key.lower()), 0)

@@ -1,6 +1,5 @@
 """The speaker, and the queue of notes that it has yet to finish."""
 
-import time
 from collections import deque
 
 from retrobasic.devices.clock import Clock
@@ -17,20 +16,17 @@ class Speaker:
         self._clock = clock
         self._ends: deque[float] = deque()
 
-    def _now(self) -> float:
-        return time.monotonic() if self._host.live else self._clock.elapsed
-
     @property
     def unfinished(self) -> int:
         """The notes in the queue, the one that is sounding included."""
-        now = self._now()
+        now = self._clock.seconds_lived()
         while self._ends and self._ends[0] <= now:
             self._ends.popleft()
         return len(self._ends)
 
     def play(self, hertz: float, seconds: float, rest: float = 0) -> None:
         """Queue a note, and perhaps a silence that counts as part of it."""
-        start = self._ends[-1] if self.unfinished else self._now()
+        start = self._ends[-1] if self.unfinished else self._clock.seconds_lived()
         self._ends.append(start + seconds + rest)
         self._host.sound(hertz, seconds)
         if rest:
@@ -39,7 +35,7 @@ class Speaker:
     def wait(self, leaving: int = 0) -> None:
         """Wait until no more than so many notes are unfinished."""
         while self.unfinished > leaving:
-            remaining = self._ends[0] - self._now()
+            remaining = self._ends[0] - self._clock.seconds_lived()
             if self._host.live:
                 self._host.attend(remaining)
             else:

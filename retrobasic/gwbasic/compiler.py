@@ -1,23 +1,26 @@
 """Compiling one statement into a Python function."""
 
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from lark import Token
 
 from retrobasic.engine.compiler import StatementCompiler
-from retrobasic.engine.emitter import Emitter
-from retrobasic.engine.ending import NotEmulated
+from retrobasic.engine.emitter import MACHINE, Emitter
 from retrobasic.engine.grammar import Node, tokens_in
 from retrobasic.engine.loop import Step
 from retrobasic.gwbasic.errors import BasicError
 from retrobasic.gwbasic.expressions import Expressions, Value
 from retrobasic.gwbasic.parser import parse, parse_place
 from retrobasic.gwbasic.program import Program
-from retrobasic.gwbasic.variables import Slots, type_of
-from retrobasic.gwbasic.vocabulary import VOCABULARY, Type
+from retrobasic.gwbasic.variables import Slots, full_name, type_of
+from retrobasic.gwbasic.vocabulary import STRING, VOCABULARY, Type
+
+_SEES_STRING_SPACE = ("FRE", "VARPTR", "CLEAR")
+_SEES_ITS_LINE = ("PEEK", "POKE", "BLOAD", "BSAVE", "FN")  # a function may PEEK
 
 
 class Compiled(NamedTuple):
@@ -26,32 +29,62 @@ class Compiled(NamedTuple):
     """The slots of the scalars that it may set."""
 
 
-class Compilation:
-    """A program's code, made as it is needed. It holds no run's state, so runs share it."""
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """What a DEF FN says."""
 
-    def __init__(self, program: Program) -> None:
+    gives: Type
+    parameters: list[str]
+    body: Node
+
+
+class Function(NamedTuple):
+    takes: list[Type]
+    body: Callable[..., Any]
+    """It takes the machine, its variables and then the arguments."""
+
+
+class Compilation:
+    """A program's code, made as it is needed. It holds no run's state, so runs share it.
+
+    The DEFtype table decides what a name means, so each table has code of its own.
+    """
+
+    def __init__(self, program: Program, slots: Slots | None = None) -> None:
         self.program = program
-        self.slots = Slots()
-        self._compiled: dict[tuple[int, str], Compiled] = {}
+        self.slots = slots or Slots()
+        self._statements: dict[tuple[int, str], Compiled] = {}
+        self._functions: dict[tuple[Definition, str], Function] = {}
         self._readers: dict[tuple[bytes, str], Callable[[Any, Any], Any]] = {}
-        self._lock = threading.Lock()
+
+    @cached_property
+    def tracks_strings(self) -> bool:
+        return self.program.mentions(*_SEES_STRING_SPACE)
 
     def statement(self, index: int, implied_marks: str) -> Compiled:
-        """The DEFtype table decides what a name means, so each table has code of its own."""
         key = (index, implied_marks)
-        if key not in self._compiled:
-            with self._lock:
-                self._compiled[key] = Compiler(self, index, implied_marks).statement()
-        return self._compiled[key]
+        if key not in self._statements:
+            self._statements[key] = Compiler(self, index, implied_marks).statement()
+        return self._statements[key]
+
+    def function(self, definition: Definition, implied_marks: str) -> Function:
+        key = (definition, implied_marks)
+        if key not in self._functions:
+            names = [full_name(name, implied_marks) for name in definition.parameters]
+            parameters = {name: f"p{position}" for position, name in enumerate(names)}
+            compiler = Compiler(self, 0, implied_marks, parameters)
+            with compiler.faults_deferred():
+                compiler.out.line(f"return {compiler.value(definition.body, definition.gives)}")
+            self._functions[key] = Function(list(map(type_of, parameters)), compiler.out.build())
+        return self._functions[key]
 
     def reader(self, tokens: bytes, implied_marks: str) -> Callable[[Any, Any], Any]:
         """Code that gives the value of a variable or an element."""
         key = (tokens, implied_marks)
         if key not in self._readers:
-            with self._lock:
-                compiler = Compiler(self, 0, implied_marks)
-                compiler.out.line(f"return {compiler.evaluate(parse_place(tokens)).code}")
-                self._readers[key] = compiler.out.build()
+            compiler = Compiler(self, 0, implied_marks)
+            compiler.out.line(f"return {compiler.evaluate(parse_place(tokens)).code}")
+            self._readers[key] = compiler.out.build()
         return self._readers[key]
 
 
@@ -70,12 +103,14 @@ class Compiler(StatementCompiler[Type]):
         self.program = compilation.program
         self.expressions = Expressions(self.out, compilation.slots, implied_marks, parameters or {})
         self._compilation = compilation
-        self._implied_marks = implied_marks
         self._assigned: list[int] = []
 
     def statement(self) -> Compiled:
-        tree, fault = parse(self.program.statements[self.index].lexemes)
-        with self._faults_deferred():
+        line, lexemes, _ = self.program.statements[self.index]
+        tree, fault = parse(lexemes)
+        if any(lexeme.value in _SEES_ITS_LINE for lexeme in lexemes):
+            self.out.line(f"{MACHINE}.line = {line}")
+        with self.faults_deferred():
             if tree:
                 self.apply(tree)
             if fault:
@@ -83,31 +118,40 @@ class Compiler(StatementCompiler[Type]):
             self.jump(self.index + 1)
         return Compiled(self.out.build(), self._assigned)
 
-    def function(self, names: list[str], body: Node, gives: Type) -> Callable[..., Any]:
-        """A DEF FN's expression, as a function of the machine, its variables and the parameters."""
-        parameters = {name: f"p{position}" for position, name in enumerate(names)}
-        inner = Compiler(self._compilation, self.index, self._implied_marks, parameters)
-        with inner._faults_deferred():
-            inner.out.line(f"return {inner.value(body, gives)}")
-        return inner.out.build()
-
     @contextmanager
-    def _faults_deferred(self) -> Iterator[None]:
+    def faults_deferred(self) -> Iterator[None]:
         """A fault that is plain when compiling must still wait until the run gets that far."""
         try:
             yield
-        except (BasicError, NotEmulated) as fault:
+        except BasicError as fault:
             self.out.line(
-                f"raise {self.out.constant(type(fault))}(*{self.out.constant(fault.args)})"
+                f"raise {self.out.constant(BasicError)}(*{self.out.constant(fault.args)})"
             )
 
     def place(self, tree: Node) -> Value:
         """A variable or an element that is about to be assigned to."""
         return self.scalar(self.name_in(tree)) if tree.data == "scalar" else self.evaluate(tree)
 
+    def string_place(self, tree: Node) -> Value:
+        place = self.place(tree)
+        self.expressions.convert(place, STRING)
+        return place
+
     def scalar(self, name: Token) -> Value:
-        self._assigned.append(self._compilation.slots.number(self.expressions.full_name(name)))
+        self.create(self.expressions.full_name(name))
         return self.expressions.scalar(name)
+
+    def create(self, name: str) -> None:
+        """Have a scalar be there by the time that this statement first runs."""
+        self._assigned.append(self._compilation.slots.number(name))
+
+    def assign(self, place: Value, code: str) -> None:
+        if place.type is STRING and self._compilation.tracks_strings:
+            code = f"{MACHINE}.strings.stored({code})"
+        self.out.line(f"{place.code} = {code}")
+
+    def optional(self, expression: Node | None, wanted: Type) -> str:
+        return self.value(expression, wanted) if expression else "None"
 
     def name_in(self, place: Node) -> Token:
         return tokens_in(place)[0]

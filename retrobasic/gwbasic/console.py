@@ -8,6 +8,8 @@ from retrobasic.devices.peripherals import Peripherals
 from retrobasic.gwbasic.output import Output
 
 KEY_ROW = ROWS - 1
+MESSAGE_MARK = b"\xff"
+"""Ends a message of BASIC's own. It looks blank, and tells the editor that this is no command."""
 
 _BELL, _TAB, _LINE_FEED, _HOME, _FORM_FEED, _RETURN = b"\a\t\n\v\f\r"
 _MOVES = {28: (0, 1), 29: (0, -1), 30: (-1, 0), 31: (1, 0)}
@@ -28,6 +30,8 @@ class Console(Output):
         """Whether VIEW PRINT has set those rows."""
         self.key_labels: list[bytes] = []
         """What the key row shows. It is empty while the row is off."""
+        self._wraps = bytearray(ROWS)
+        """For each row, whether its line goes on in the next."""
         self._devices = devices
         self._transcript = devices.transcript
 
@@ -51,9 +55,18 @@ class Console(Output):
             self.screen.put(self.row, self.column, fitting, self.attribute)
             self.column += len(fitting)
             if self.column == self.width:
+                self._wraps[self.row] = self.row <= self.bottom
                 self._next_row()
 
+    def message(self, text: bytes) -> None:
+        self.fresh_line()
+        if text:
+            self.write(text)
+            self.show(MESSAGE_MARK)
+            self.newline()
+
     def newline(self) -> None:
+        self._wraps[self.row] = False
         self._next_row()
         self._transcript.write("\n")
 
@@ -63,7 +76,55 @@ class Console(Output):
             self.row += 1
         else:
             self.row = self.bottom
-            self.screen.scroll_up(self.top, self.bottom, self.blank)
+            self._scroll_up()
+
+    def _scroll_up(self) -> None:
+        self.screen.scroll_up(self.top, self.bottom, self.blank)
+        del self._wraps[self.top]
+        self._wraps.insert(self.bottom, False)
+
+    def rows_of_line(self) -> range:
+        """The rows of the line that the cursor is in."""
+        first = last = self.row
+        while first > self.top and self._wraps[first - 1]:
+            first -= 1
+        while last < self.bottom and self._wraps[last]:
+            last += 1
+        return range(first, last + 1)
+
+    def make_room_in_line(self, cells: int) -> bool:
+        """Open rows below the cursor's line until it has so many cells, if it can have."""
+        while len(rows := self.rows_of_line()) * self.width < cells:
+            if rows[-1] < self.bottom:
+                self.screen.scroll_down(rows.stop, self.bottom, self.blank)
+                del self._wraps[self.bottom]
+                self._wraps.insert(rows.stop, False)
+                self._wraps[rows[-1]] = True
+            elif self.top < rows.start and rows[-1] == self.bottom:
+                self._wraps[self.bottom] = True
+                self._scroll_up()
+                self.row -= 1
+            else:
+                return False
+        return True
+
+    def overlay(self, position: int, cells: bytes) -> None:
+        """Put characters at a position, counted from the corner, without moving the cursor."""
+        while cells:
+            row, column = divmod(position, self.width)
+            room = self.width - column
+            self.screen.put(row, column, cells[:room], self.attribute)
+            position, cells = position + room, cells[room:]
+
+    def step_back(self, cells: int) -> None:
+        position = max(self.row * self.width + self.column - cells, self.top * self.width)
+        self.row, self.column = divmod(position, self.width)
+
+    def row_text(self) -> bytearray:
+        return self.screen.characters[self.row * self.width : (self.row + 1) * self.width]
+
+    def clear_row(self) -> None:
+        self.screen.clear(self.row, self.row, self.blank)
 
     def _obey(self, code: int) -> None:
         if code in (_RETURN, _LINE_FEED):
@@ -88,6 +149,7 @@ class Console(Output):
 
     def clear(self) -> None:
         self.screen.clear(self.top, self.bottom, self.blank)
+        self._wraps[self.top : self.bottom + 1] = bytes(self.bottom + 1 - self.top)
         if not self.has_view:
             self.show_key_row(self.key_labels)
         self._transcript.fresh_line()

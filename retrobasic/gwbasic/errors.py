@@ -70,10 +70,14 @@ class Code(IntEnum):
 
 
 class BasicError(MachineError):
-    """`line` is given only when the fault is not in the line that is running."""
+    """`line` is given only when the fault is not in the line that is running.
 
-    def __init__(self, code: int, line: int | None = None) -> None:
-        super().__init__(code, line)
+    `offset` is where in the program's bytes a syntax error is.
+    """
+
+    def __init__(self, code: int, line: int | None = None, offset: int | None = None) -> None:
+        super().__init__(code, line, offset)
+        self.offset = offset
         self.code = code
         self.line = line
 
@@ -84,6 +88,10 @@ class BasicError(MachineError):
 
 class Stopped(Halt):
     """STOP, which ends a program as END does but says where."""
+
+
+class BackToPrompt(Halt):
+    """A command that goes back to the prompt, and leaves nothing to CONT."""
 
 
 class Faults(Protocol):

@@ -1,6 +1,7 @@
 """Compiling expressions. Types are known here, so the code that runs has no need to ask."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from lark import Token, v_args
 
@@ -9,7 +10,7 @@ from retrobasic.engine.emitter import MACHINE, VARIABLES, Emitter
 from retrobasic.gwbasic import values
 from retrobasic.gwbasic.errors import BasicError, Code
 from retrobasic.gwbasic.numbers import double, functions, integer, single
-from retrobasic.gwbasic.variables import Slots, full_name, type_of
+from retrobasic.gwbasic.variables import Cell, Slots, full_name, type_of
 from retrobasic.gwbasic.vocabulary import (
     ADDRESS,
     ANY,
@@ -56,6 +57,13 @@ class Expressions(ExpressionCompiler[Type]):
         self._slots = slots
         self._implied_marks = implied_marks
         self._parameters = parameters
+        self._cells: dict[str, str] = {}
+
+    def cell(self, place: Value) -> str:
+        """Code for the Cell of a variable or an element that has just been compiled."""
+        if place.code not in self._cells:  # a parameter of a DEF FN
+            raise BasicError(Code.ILLEGAL_FUNCTION_CALL)
+        return self.out.call(Cell, self._cells[place.code])
 
     def full_name(self, name: Token) -> str:
         return full_name(name.value, self._implied_marks)
@@ -89,7 +97,11 @@ class Expressions(ExpressionCompiler[Type]):
 
     def scalar(self, name: Token) -> Value:
         full = self.full_name(name)
-        code = self._parameters.get(full) or f"{VARIABLES}[{self._slots.number(full)}]"
+        if full in self._parameters:
+            return Value(self._parameters[full], type_of(full))
+        slot = self._slots.number(full)
+        code = f"{VARIABLES}[{slot}]"
+        self._cells[code] = f"{slot}, None"
         return Value(code, type_of(full))
 
     def element(self, name: Token, *subscripts: Value) -> Value:
@@ -103,7 +115,9 @@ class Expressions(ExpressionCompiler[Type]):
                 self.out.line(locate)
         else:
             self.out.line(locate)
-        return Value(f"{array}.cells[{offset}]", type_of(self.full_name(name)))
+        code = f"{array}.cells[{offset}]"
+        self._cells[code] = f"{slot}, {offset}"
+        return Value(code, type_of(self.full_name(name)))
 
     def variable(self, place: Value) -> Value:
         return place
@@ -120,6 +134,11 @@ class Expressions(ExpressionCompiler[Type]):
         full = self.full_name(name)
         arguments = ", ".join([self.out.constant(full), *(operand.code for operand in operands)])
         return self.result(f"{MACHINE}.functions.call({arguments})", type_of(full))
+
+    def __default__(self, rule: str, children: list[Any], meta: object) -> Value:
+        """A function with syntax of its own is a rule in the vocabulary."""
+        value: Value = VOCABULARY.rules[rule](self, *children)
+        return value
 
     def negate(self, operand: Value) -> Value:
         code = self.convert(operand, NUMBER)

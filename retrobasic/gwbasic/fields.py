@@ -1,14 +1,16 @@
 """Comma-separated values, as INPUT and READ take them."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from retrobasic.gwbasic.errors import Faults
 from retrobasic.gwbasic.numbers.binary import Number
 from retrobasic.gwbasic.numbers.decimal import read_number
+from retrobasic.gwbasic.values import Located
 from retrobasic.gwbasic.vocabulary import DOUBLE, STRING, Type
 
-_FIELD = re.compile(rb'(?:^|,)[ \t]*(?:"(?P<quoted>[^"]*)"?)?(?P<bare>[^,]*)')
+_FIELD = re.compile(rb',[ \t]*(?:"(?P<quoted>[^"]*)"?)?(?P<bare>[^,]*)')
 
 
 class Field(NamedTuple):
@@ -25,5 +27,11 @@ class Field(NamedTuple):
         return number if complete else None
 
 
-def split_fields(text: bytes) -> list[Field]:
-    return [Field(match["quoted"], match["bare"].rstrip(b" \t")) for match in _FIELD.finditer(text)]
+def split_fields(text: bytes, address: int | None = None) -> Iterator[Field]:
+    """If the text is in the program, its `address` lets strings stay there."""
+    for match in _FIELD.finditer(b"," + text):
+        quoted, bare = match["quoted"], match["bare"].rstrip(b" \t")
+        if address is not None:
+            quoted = quoted and Located(quoted, address + match.start("quoted") - 1)
+            bare = Located(bare, address + match.start("bare") - 1)
+        yield Field(quoted, bare)

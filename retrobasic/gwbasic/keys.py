@@ -1,11 +1,43 @@
 """The keyboard as BASIC reads it: code page 437, with the function keys spelling out their text."""
 
 from collections import deque
+from collections.abc import Callable
 
 from retrobasic.devices.keyboard import Keyboard, OutOfKeys
-from retrobasic.devices.keys import FUNCTION_KEYS, Key
+from retrobasic.devices.keys import ALT_LETTERS, FUNCTION_KEYS, Key
 
 _POWER_ON_TEXTS = b'LIST |RUN\r|LOAD"|SAVE"|CONT\r|,"LPT1:"\r|TRON\r|TROFF\r|KEY |SCREEN 0,0,0\r'
+_ALT_KEYWORDS = {
+    word[0]: word
+    for word in (
+        *(
+            "AUTO",
+            "BSAVE",
+            "COLOR",
+            "DELETE",
+            "ELSE",
+            "FOR",
+            "GOTO",
+            "HEX$",
+            "INPUT",
+            "KEY",
+            "LOCATE",
+        ),
+        *(
+            "MOTOR",
+            "NEXT",
+            "OPEN",
+            "PRINT",
+            "RUN",
+            "SCREEN",
+            "THEN",
+            "USING",
+            "VAL",
+            "WIDTH",
+            "XOR",
+        ),
+    )
+}
 _ARROW = b"\x1b"
 _VAIN_POLLS = 20_000
 
@@ -17,6 +49,8 @@ def encoded(key: Key) -> bytes:
 class Keys:
     def __init__(self, keyboard: Keyboard, *, attended: bool) -> None:
         self.function_texts = _POWER_ON_TEXTS.split(b"|")
+        self.caps_lock = False
+        """Set by POKE. It changes only what a person types."""
         self._keyboard = keyboard
         self._attended = attended
         self._spelling: deque[Key] = deque()
@@ -25,22 +59,32 @@ class Keys:
     def labels(self) -> list[bytes]:
         return [text.replace(b"\r", _ARROW) for text in self.function_texts]
 
-    def wait(self) -> Key:
-        return self._spelling.popleft() if self._spelling else self._expanded(self._keyboard.wait())
+    def wait(self, *, spell_keywords: bool = False) -> Key:
+        if self._spelling:
+            return self._spelling.popleft()
+        key = self._keyboard.wait()
+        if spell_keywords and (word := _ALT_KEYWORDS.get(ALT_LETTERS.get(key, ""))):
+            self._spelling.extend(f"{word} ")
+            return self._spelling.popleft()
+        return self._expanded(key)
 
-    def poll(self) -> Key | None:
+    def poll(self, is_trapped: Callable[[Key], bool]) -> Key | None:
         """With nobody there, a program that keeps on asking is taken to be waiting for a key."""
         if self._spelling:
             return self._spelling.popleft()
         if key := self._keyboard.poll():
-            return self._expanded(key)
-        self._vain_polls += 1
-        if self._vain_polls >= _VAIN_POLLS and not self._attended:
+            return None if is_trapped(key) else self._expanded(key)
+        self._vain_polls += self._keyboard.exhausted
+        if self._vain_polls >= _VAIN_POLLS:
             raise OutOfKeys
         return None
+
+    def drop_spelling(self) -> None:
+        self._spelling.clear()
 
     def _expanded(self, key: Key) -> Key:
         if key in FUNCTION_KEYS and (text := self.function_texts[FUNCTION_KEYS.index(key)]):
             self._spelling.extend(text.decode("cp437"))
             return self._spelling.popleft()
-        return key
+        is_letter = key.isascii() and key.isalpha()
+        return key.upper() if is_letter and self.caps_lock and self._attended else key

@@ -1,14 +1,17 @@
 """What the PC makes of a listing's text."""
 
+import codecs
 import re
 from collections.abc import Mapping
+from operator import gt
 
 from retrobasic.engine.ending import MachineError, NotEmulated
 from retrobasic.errors import RetrobasicError
 from retrobasic.gwbasic import keywords as keywords  # importing them defines them
 from retrobasic.gwbasic.lexer import Kind, scan
 from retrobasic.gwbasic.parser import parse
-from retrobasic.gwbasic.program import LARGEST, assemble
+from retrobasic.gwbasic.program import LARGEST, assemble, read_lines
+from retrobasic.gwbasic.program_files import is_binary, read_binary
 from retrobasic.gwbasic.statements import cut
 from retrobasic.gwbasic.tokens import HIGHEST_LINE, LONGEST_LINE, tokenise
 
@@ -55,4 +58,21 @@ def looks_native(text: str) -> bool:
 
 
 def unpacked(data: bytes) -> bytes | None:
-    return None
+    """The program in a tokenised or protected file."""
+    if not is_binary(data) or _is_utf_16(data):
+        return None
+    try:
+        program = read_binary(data)
+    except MachineError:
+        raise RetrobasicError(f"the program is over GW-BASIC's {LARGEST} bytes") from None
+    numbers = [line.number for line in read_lines(program)]
+    if len(numbers) > 1 and sum(map(gt, numbers, numbers[1:])) > len(numbers) // 4:
+        raise RetrobasicError("it starts as a GW-BASIC file does, but its lines are in no order")
+    return program
+
+
+def _is_utf_16(data: bytes) -> bool:
+    """Its marks start with the same bytes, but in a listing nearly every other byte is zero."""
+    return (data.startswith(codecs.BOM_UTF16_BE) and data[2:3] == b"\0") or (
+        data.startswith(codecs.BOM_UTF16_LE) and data[3::2].count(0) > len(data) // 4
+    )

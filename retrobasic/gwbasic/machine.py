@@ -1,7 +1,7 @@
-"""The PC running GW-BASIC: its devices, its state and its messages."""
+"""The PC running GW-BASIC: its parts, and how a program starts and stops."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
 from typing import Any
 
 from retrobasic.devices.host import Break
@@ -11,28 +11,32 @@ from retrobasic.engine.ending import Ending, Halt, MachineError, NotEmulated, Ou
 from retrobasic.engine.loop import Step
 from retrobasic.engine.machine import Machine, Reason
 from retrobasic.gwbasic import keywords as keywords  # importing them defines them
-from retrobasic.gwbasic.arrays import Array
 from retrobasic.gwbasic.compiler import Compilation
 from retrobasic.gwbasic.console import Console
-from retrobasic.gwbasic.errors import BasicError, Code, Stopped
+from retrobasic.gwbasic.errors import BackToPrompt, BasicError, Code, Stopped
+from retrobasic.gwbasic.events import Events
+from retrobasic.gwbasic.files.table import Files
 from retrobasic.gwbasic.generator import Generator
 from retrobasic.gwbasic.graphics.canvas import Canvas
 from retrobasic.gwbasic.keys import Keys
 from retrobasic.gwbasic.keywords.data import data_from
-from retrobasic.gwbasic.numbers.double import Double
+from retrobasic.gwbasic.memory import Memory
+from retrobasic.gwbasic.music import Music
 from retrobasic.gwbasic.output import LinePrinter
-from retrobasic.gwbasic.program import DIRECT, LARGEST, Program, assemble
+from retrobasic.gwbasic.ports import Ports
+from retrobasic.gwbasic.program import DIRECT, EMPTY, START_ADDRESS, Program, assemble
+from retrobasic.gwbasic.prompt import Prompt
 from retrobasic.gwbasic.stack import Stack
+from retrobasic.gwbasic.string_space import StringSpace
 from retrobasic.gwbasic.tokens import tokenise
 from retrobasic.gwbasic.trapping import ErrorTrap
 from retrobasic.gwbasic.user_functions import UserFunctions
-from retrobasic.gwbasic.variables import Variables
 
-_STATEMENT_SECONDS = 0.001
+_STATEMENT_SECONDS = 0.001  # docs/gwbasic.md says how this was estimated
 
 
 @lru_cache(8)
-def _compilation(program: bytes) -> Compilation:
+def _compiled(program: bytes) -> Compilation:
     return Compilation(Program(program))
 
 
@@ -41,31 +45,61 @@ class GwBasic(Machine):
 
     def __init__(self, devices: Peripherals, seed: int | None, max_steps: int | None) -> None:
         super().__init__(devices, seed, max_steps)
+        devices.clock.running_time = lambda: self.loop.steps * _STATEMENT_SECONDS
         self.screen = PcScreen()
         self.console = Console(self.screen, devices)
         self.graphics = Canvas(self.screen, devices.host)
-        self.printer = LinePrinter(devices.printer)
+        self.printer = LinePrinter(devices.printer.write)
         self.keys = Keys(devices.keyboard, attended=devices.host.live)
         self.generator = Generator(seed)
         self.stack = Stack()
-        devices.clock.running_time = lambda: self.loop.steps * _STATEMENT_SECONDS
+        self.strings = StringSpace()
+        self.variables = self.strings.variables
+        self.files = Files(self)
+        self.memory = Memory(self)
+        self.ports = Ports(self)
+        self.direct_mode = Prompt(self)
+        self.environment: dict[bytes, bytes] = {}
+        self.line = DIRECT
+        """Kept up to date only by the statements that can see it."""
+        self.tracing = False
+        self.protected = False
         self.console.show_key_row(self.keys.labels())
-        self.load(assemble({}))
+        self.load(EMPTY)
 
     def load(self, program: bytes) -> None:
-        self._compilation = _compilation(program)
-        self.program = self._compilation.program
-        self.variables = Variables(self._compilation.slots, room=LARGEST - len(program))
-        self.loop.resize(len(self.program.statements) + 1)
+        self.compilation = self._direct = _compiled(program)
+        self.variables.slots = self.compilation.slots
+        self.strings.variables_start = START_ADDRESS + len(program)
+        self._use(self.compilation.program)
         self.clear()
+
+    def edit(self, lines: Mapping[int, bytes]) -> None:
+        self.load(assemble(lines))
+        self.files.close()
+
+    def patch_program(self, program: bytes) -> None:
+        """Change the program under its own feet, as POKE does."""
+        self.compilation = Compilation(Program(program), self.variables.slots)
+        self._use(self.compilation.program)
+
+    def _use(self, program: Program) -> None:
+        self.program = program
+        self.loop.resize(len(program.statements) + 1)
 
     def clear(self) -> None:
         """Forget all that a run has done, as RUN and CLEAR do."""
         self.variables.clear()
-        self.functions = UserFunctions(self, self.variables.values)
+        self.strings.clear(self.stack.size)
+        for buffer in self.files.buffers.values():
+            buffer.forget_fields()
+        self.functions = UserFunctions(self)
         self.stack = Stack(self.stack.size)
         self.trap = ErrorTrap()
+        self.events = Events(self.devices)
+        self.music = Music(self.devices.speaker)
         self.data = data_from(self.program, 0)
+        self.continuation: int | None = None
         self.generator.reset()
         self.graphics.reset()
         self.loop.unlink()
@@ -76,83 +110,110 @@ class GwBasic(Machine):
         self.loop.run(0 if goto is None else self.program.index_of(goto), self.variables.values)
 
     def prompt(self) -> Callable[[], None]:
-        while True:
-            self.keys.wait()
+        return self.direct_mode.take_command()
+
+    def obey(self, command: bytes) -> None:
+        self._direct = Compilation(self.program.with_command(command), self.variables.slots)
+        self._use(self._direct.program)
+        self.loop.run(self.program.end + 1, self.variables.values)
+
+    def refuse(self, error: BasicError) -> None:
+        raise BasicError(error.code, DIRECT)
 
     def link(self, index: int) -> Step:
-        if index == len(self.program.statements):
-            if self.trap.failed is not None:
-                raise BasicError(Code.NO_RESUME)
-            raise Halt
-        step, assigned = self._compilation.statement(index, self.variables.implied_marks)
+        program = self.program
+        if index == program.end or index >= len(program.statements):
+            return partial(self._fall_off, index == program.end)
+        compilation = self.compilation if index < program.end else self._direct
+        step, assigned = compilation.statement(index, self.variables.implied_marks)
         self.variables.prepare(assigned)
+        statement = program.statements[index]
+        if self.tracing and program.line_starts.get(statement.line) == index:
+            step = partial(self._traced, step, statement.line)
+        if self.events.traps and index < program.end and not statement.attached:
+            step = partial(self._interruptible, step, index)
         return step
+
+    def _fall_off(self, of_program: bool, *_: object) -> int:
+        if not of_program:
+            raise BackToPrompt
+        if self.trap.failed is not None:
+            self.trap.handler = None
+            raise BasicError(Code.NO_RESUME)
+        self.files.close()
+        raise Halt
+
+    def _traced(self, step: Step, line: int, *state: Any) -> int:
+        self.console.text(b"[%d]" % line)
+        return step(*state)
+
+    def _interruptible(self, step: Step, index: int, *state: Any) -> int:
+        handler = self.events.interrupt(self.stack, index) if self.trap.failed is None else None
+        return step(*state) if handler is None else handler
 
     def line_at(self, index: int) -> int:
         statements = self.program.statements
-        return statements[min(index, len(statements) - 1)].line if statements else DIRECT
+        return statements[index].line if index < len(statements) else DIRECT
+
+    def place_strings(self) -> None:
+        """Give every string an address, unless the program has been doing so all along."""
+        if not self.compilation.tracks_strings:
+            self.strings.collect()
 
     def value_named(self, name: bytes) -> Any:
         """The variable or element that DRAW or PLAY names."""
-        read = self._compilation.reader(tokenise(name), self.variables.implied_marks)
-        self.variables.prepare([])
+        read = self.compilation.reader(tokenise(name), self.variables.implied_marks)
+        self.variables.prepare()
         return read(self, self.variables.values)
-
-    def value_at(self, address: int) -> Any:
-        raise NotEmulated("VARPTR$")
 
     def fault(self, code: Code) -> None:
         """Unless ON ERROR is set, an overflow or a division by zero is only mentioned."""
         if self.trap.handler is not None:
             raise BasicError(code)
-        self.console.write(code.message.encode())
-        self.console.newline()
+        self.console.write(code.message.encode() + b"\r")
 
     def recover(self, error: MachineError, index: int) -> int:
         assert isinstance(error, BasicError)
-        trap = self.trap
-        trap.code = error.code
-        trap.line = self.line_at(index) if error.line is None else error.line
-        if trap.handler is None or trap.failed is not None:
-            raise error
-        trap.failed = index
-        return trap.handler
+        return self.trap.catch(error, index, self.line_at(index))
 
     def conclude(self, reason: Reason) -> Outcome:
-        line = self.line_at(self.loop.index)
+        index = self.loop.index
+        line = self.line_at(index)
+        if line != DIRECT and not isinstance(reason, BackToPrompt):
+            self.continuation = min(index + isinstance(reason, Halt), self.program.end)
         if isinstance(reason, BasicError):
-            ending, message = Ending.ERROR, reason.message
             line = line if reason.line is None else reason.line
-        elif isinstance(reason, NotEmulated):
-            ending, message = Ending.ERROR, ""
-        else:
-            ending = Ending.BREAK if isinstance(reason, Break) else Ending.FINISHED
-            message = "Break" if isinstance(reason, Break | Stopped) else ""
-        if message and line != DIRECT:
-            message += f" in {line}"
+            self._abandon(reason, line)
+        ending, message = _verdict(reason)
+        message += f" in {line}" * bool(message and line != DIRECT)
         self.printer.fresh_line()
         self.screen.cursor = None
+        if isinstance(reason, Break):
+            self.devices.speaker.stop()
         if not self.switched_off:
-            self.console.fresh_line()
-            self.console.write(message.encode())
-            self.console.fresh_line()
+            self.console.message(message.encode())
         return Outcome(ending, message)
 
+    def _abandon(self, error: BasicError, line: int) -> None:
+        self.trap.failed = None
+        self.stack = Stack(self.stack.size)
+        if line != DIRECT:
+            self.direct_mode.current_line = line
+            if error.code == Code.SYNTAX_ERROR:
+                self.direct_mode.offer(line, error.offset)
+
+    def flush(self) -> None:
+        self.files.flush()
+
     def export_variables(self) -> dict[str, Any]:
-        names, values = self.variables.slots.names, self.variables.values
-        return {names[slot]: _exported(values[slot]) for slot in self.variables.created}
+        return self.variables.exported()
 
 
-def _exported(value: object) -> Any:
-    if isinstance(value, Array):
-        return _nested([_exported(cell) for cell in value.cells], value.sizes)
-    if isinstance(value, bytes):
-        return value.decode("cp437")
-    return float(value) if isinstance(value, Double) else value
-
-
-def _nested(cells: list[Any], sizes: Sequence[int]) -> Any:
-    """Lists within lists, from cells whose first subscript runs fastest."""
-    if not sizes:
-        return cells[0]
-    return [_nested(cells[first :: sizes[0]], sizes[1:]) for first in range(sizes[0])]
+def _verdict(reason: Reason) -> tuple[Ending, str]:
+    if isinstance(reason, BasicError):
+        return Ending.ERROR, reason.message
+    if isinstance(reason, Break):
+        return Ending.BREAK, "Break"
+    if isinstance(reason, NotEmulated):
+        return Ending.ERROR, ""
+    return Ending.FINISHED, "Break" if isinstance(reason, Stopped) else ""

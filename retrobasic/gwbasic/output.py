@@ -1,14 +1,15 @@
-"""PRINT's rules for zones, tabs and wrapping, and the printer that follows them."""
+"""PRINT's rules for zones, tabs and wrapping, and the files and printer that follow them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
-from retrobasic.devices.printer import Printer
 from retrobasic.gwbasic.numbers.binary import Number
 from retrobasic.gwbasic.numbers.decimal import format_number
 
 UNLIMITED = 255
 """The WIDTH at which a line never wraps."""
 _ZONE = 14
+_CONTROL_CODES = bytes(range(32))
 
 
 class Output(ABC):
@@ -55,11 +56,28 @@ class Output(ABC):
         return max(count, 0) if self.width == UNLIMITED else max(count, 0) % self.width
 
 
+class LineOutput(Output):
+    """A file. Only printable characters count towards a line's length."""
+
+    def __init__(self, send: Callable[[bytes], object], width: int) -> None:
+        self.width = width
+        self._send = send
+
+    def write(self, text: bytes) -> None:
+        self._send(text)
+        _, line_end, rest = text.rpartition(b"\r")
+        self.column = (0 if line_end else self.column) + len(rest.translate(None, _CONTROL_CODES))
+
+    def newline(self) -> None:
+        self.write(b"\r\n")
+
+
 class LinePrinter(Output):
     """LPT1. A full line is ended at once, so a PRINT that then ends leaves a blank one."""
 
-    def __init__(self, printer: Printer) -> None:
-        self._printer = printer
+    def __init__(self, send: Callable[[bytes], object], width: int = 80) -> None:
+        self.width = width
+        self._send = send
 
     def write(self, text: bytes) -> None:
         sent = bytearray()
@@ -73,7 +91,7 @@ class LinePrinter(Output):
             if code == ord("\r") or self.column >= self.width != UNLIMITED:
                 sent += b"\r\n"
                 self.column = 0
-        self._printer.write(bytes(sent))
+        self._send(bytes(sent))
 
     def newline(self) -> None:
         self.write(b"\r")

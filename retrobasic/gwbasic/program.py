@@ -1,44 +1,93 @@
 """The stored program: for each line, a link to the next, its number, its tokens and a zero."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from functools import cached_property
+from typing import NamedTuple
 
 from retrobasic.gwbasic.errors import BasicError, Code
-from retrobasic.gwbasic.lexer import Lexeme, scan
+from retrobasic.gwbasic.lexer import Kind, Lexeme, scan
 from retrobasic.gwbasic.statements import Statement, cut
+from retrobasic.gwbasic.values import Located
 
 START_ADDRESS = 0x126E
-LARGEST = 60300
+LARGEST = 60302
 """The bytes that a program, its variables and its strings have between them."""
 DIRECT = 65535
 """The line number that stands for a command given outside the program."""
+EMPTY = b"\0\0"
 
 _HEAD = 4
-_END = b"\0\0"
 
 
 def assemble(lines: Mapping[int, bytes]) -> bytes:
     """The program that these tokenised lines make."""
+    return linked(sorted(lines.items()))
+
+
+def linked(lines: Iterable[tuple[int, bytes]]) -> bytes:
+    """The lines in the order given, which in a saved file need not be that of their numbers."""
     data = bytearray()
-    for number, tokens in sorted(lines.items()):
+    for number, tokens in lines:
         end = len(data) + _HEAD + len(tokens) + 1
-        if end > LARGEST:
+        if end + len(EMPTY) > LARGEST:
             raise BasicError(Code.OUT_OF_MEMORY)
         data += (START_ADDRESS + end).to_bytes(2, "little") + number.to_bytes(2, "little")
         data += tokens + b"\0"
-    return bytes(data) + _END
+    return bytes(data) + EMPTY
+
+
+class Line(NamedTuple):
+    number: int
+    tokens: bytes
+    offset: int
+    """Where its tokens start in the program's bytes."""
+    lexemes: list[Lexeme]
+
+
+def read_lines(data: bytes) -> Iterator[Line]:
+    """The links are not trusted, except that one of zero ends the program."""
+    position = 0
+    while position + _HEAD <= len(data) and not data.startswith(EMPTY, position):
+        start = position + _HEAD
+        lexemes = list(map(_with_address, scan(data, start)))
+        end = lexemes[-1].end if lexemes else start
+        yield Line(
+            int.from_bytes(data[start - 2 : start], "little"), data[start:end], start, lexemes
+        )
+        position = end + 1
+
+
+def _with_address(lexeme: Lexeme) -> Lexeme:
+    if lexeme.kind is not Kind.STRING:
+        return lexeme
+    return lexeme._replace(value=Located(lexeme.value, START_ADDRESS + lexeme.start + 1))
 
 
 class Program:
     """A program's bytes, and the statements in them. A change makes a new Program."""
 
-    def __init__(self, data: bytes = _END) -> None:
+    def __init__(self, data: bytes = EMPTY) -> None:
         self.data = data
+        self.lines = list(read_lines(data))
         self.statements: list[Statement] = []
         self.line_starts: dict[int, int] = {}
-        for number, lexemes in _lines(data):
-            self.line_starts.setdefault(number, len(self.statements))
-            self.statements += cut(number, lexemes)
+        for line in self.lines:
+            self.line_starts.setdefault(line.number, len(self.statements))
+            self.statements += cut(line.number, line.lexemes)
+        self.end = len(self.statements)
+        """The index that a run reaches by falling off the last line."""
+        self.statements.append(Statement(self.lines[-1].number if self.lines else DIRECT, ()))
+
+    def with_command(self, tokens: bytes) -> "Program":
+        """The same program, with a direct command's statements after its end."""
+        extended = copy(self)
+        extended.statements = self.statements[: self.end + 1] + cut(DIRECT, scan(tokens))
+        vars(extended).pop("partners", None)
+        return extended
+
+    def tokens_by_line(self) -> dict[int, bytes]:
+        return {line.number: line.tokens for line in self.lines}
 
     def index_of(self, line: int) -> int:
         if line not in self.line_starts:
@@ -47,12 +96,31 @@ class Program:
 
     def rest_of_line(self, index: int) -> range:
         """The statements that follow one on its line."""
-        end = index + 1
+        statements, end = self.statements, index + 1
         while (
-            end < len(self.statements) and self.statements[end].line == self.statements[index].line
+            end not in (self.end, len(statements))
+            and statements[end].line == statements[index].line
         ):
             end += 1
         return range(index + 1, end)
+
+    def else_after(self, index: int) -> int | None:
+        """An IF's own ELSE, which is found by counting."""
+        open_ifs = 1
+        for later in self.rest_of_line(index):
+            open_ifs += {"IF": 1, "ELSE": -1}.get(self.statements[later].keyword, 0)
+            if open_ifs == 0:
+                return later
+        return None
+
+    def if_before(self, index: int) -> int:
+        """An ELSE's own IF or, if it has none, the first statement of the program."""
+        ifs = (n for n in reversed(range(index)) if self.statements[n].keyword == "IF")
+        return next((earlier for earlier in ifs if self.else_after(earlier) == index), 0)
+
+    def mentions(self, *keywords: str) -> bool:
+        lexemes = (lexeme for statement in self.statements for lexeme in statement.lexemes)
+        return any(kind is Kind.KEYWORD and value in keywords for kind, value, *_ in lexemes)
 
     @cached_property
     def partners(self) -> dict[int, int]:
@@ -66,12 +134,6 @@ class Program:
                 elif statement.keyword == closing and unclosed:
                     partners[index] = unclosed.pop()
                     partners[partners[index]] = index
+                elif index == self.end:
+                    unclosed.clear()
         return partners
-
-
-def _lines(data: bytes) -> Iterator[tuple[int, list[Lexeme]]]:
-    position = 0
-    while position + _HEAD <= len(data) and not data.startswith(_END, position):
-        lexemes = list(scan(data, position + _HEAD))
-        yield int.from_bytes(data[position + 2 : position + _HEAD], "little"), lexemes
-        position = (lexemes[-1].end if lexemes else position + _HEAD) + 1

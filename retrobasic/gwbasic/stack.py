@@ -23,8 +23,12 @@ class Stack:
         self.size = size
         self._frames: list[Frame] = []
 
-    def call(self, return_index: int) -> None:
+    def call(self, return_index: int) -> Frame:
         self._push(_SUBROUTINE, GOSUB_SIZE, return_index)
+        return self._frames[-1]
+
+    def holds(self, frame: Frame | None) -> bool:
+        return any(each is frame for each in self._frames)
 
     def return_index(self) -> int:
         """Leave the latest subroutine, and any loops that it left open."""

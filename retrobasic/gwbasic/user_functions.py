@@ -1,40 +1,44 @@
 """The functions that DEF FN has defined so far in a run."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from __future__ import annotations
 
-from retrobasic.gwbasic.errors import BasicError, Code, Faults
+from typing import TYPE_CHECKING, Any
+
+from retrobasic.gwbasic.compiler import Definition, Function
+from retrobasic.gwbasic.errors import BasicError, Code
 from retrobasic.gwbasic.values import converted
-from retrobasic.gwbasic.vocabulary import Type
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
 
 _DEEPEST = 16  # an expression cannot choose not to recurse, so any small limit ends the same way
 
 
-class Definition(NamedTuple):
-    takes: Sequence[Type]
-    body: Callable[..., Any]
-
-
 class UserFunctions(dict[str, Definition]):
-    def __init__(self, machine: Faults, variables: list[Any]) -> None:
+    """A body is compiled when it is called, since DEFtype may have changed what its names mean."""
+
+    def __init__(self, machine: GwBasic) -> None:
         super().__init__()
         self._machine = machine
-        self._variables = variables
+        self._linked: dict[tuple[Definition, str], Function] = {}
         self._depth = 0
 
     def call(self, name: str, *arguments: Any) -> Any:
         if name not in self:
             raise BasicError(Code.UNDEFINED_USER_FUNCTION)
-        takes, body = self[name]
+        machine = self._machine
+        key = (self[name], machine.variables.implied_marks)
+        if key not in self._linked:
+            self._linked[key] = machine.compilation.function(*key)
+            machine.variables.prepare()
+        takes, body = self._linked[key]
         if len(arguments) != len(takes):
             raise BasicError(Code.SYNTAX_ERROR)
         if self._depth == _DEEPEST:
             raise BasicError(Code.OUT_OF_MEMORY)
-        parameters = [
-            converted(*pair, self._machine) for pair in zip(arguments, takes, strict=True)
-        ]
+        parameters = [converted(*pair, machine) for pair in zip(arguments, takes, strict=True)]
         self._depth += 1
         try:
-            return body(self._machine, self._variables, *parameters)
+            return body(machine, machine.variables.values, *parameters)
         finally:
             self._depth -= 1

@@ -1,6 +1,6 @@
 """Values at run time: their types, and converting between them."""
 
-from typing import Any
+from typing import Any, Self
 
 from retrobasic.gwbasic.errors import BasicError, Code, Faults
 from retrobasic.gwbasic.numbers import double, integer
@@ -10,7 +10,19 @@ from retrobasic.gwbasic.vocabulary import DOUBLE, INTEGER, SINGLE, STRING, Type
 
 LONGEST_STRING = 255
 
-TYPE_OF = {int: INTEGER, float: SINGLE, Double: DOUBLE, bytes: STRING}
+
+class Located(bytes):
+    """A string whose address in BASIC's segment is known."""
+
+    address: int
+
+    def __new__(cls, text: bytes, address: int) -> Self:
+        located = super().__new__(cls, text)
+        located.address = address
+        return located
+
+
+TYPE_OF = {int: INTEGER, float: SINGLE, Double: DOUBLE, bytes: STRING, Located: STRING}
 BLANK: dict[Type, Number | bytes] = {INTEGER: 0, SINGLE: 0.0, DOUBLE: double.ZERO, STRING: b""}
 SIZE = {INTEGER: 2, STRING: 3, SINGLE: 4, DOUBLE: 8}
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from retrobasic.devices.fonts import FONT_IN_ROM, ROM_SIZE
+from retrobasic.devices.patching import patched
 from retrobasic.devices.ts_screen import COLUMNS, ROWS
 from retrobasic.engine.ending import NotEmulated
 from retrobasic.ts1000 import system_variables as system
@@ -100,12 +101,12 @@ class Memory:
             self._current_system_variables().set_byte(address, byte)
             self._obey_system_variables()
         elif address < d_file:
-            machine.set_program(_patched(machine.program.data, address - system.PROGRAM, byte))
+            machine.set_program(patched(machine.program.data, address - system.PROGRAM, byte))
         elif address < variables:
             display_file = machine.screen.display_file()
-            machine.screen.set_display_file(_patched(display_file, address - d_file, byte))
+            machine.screen.set_display_file(patched(display_file, address - d_file, byte))
         elif address < e_line:
-            data = _patched(packed_variables(machine.variables), address - variables, byte)
+            data = patched(packed_variables(machine.variables), address - variables, byte)
             try:
                 self._set_variables(data)
             except ValueError:
@@ -184,7 +185,3 @@ class Memory:
         return next(
             (n for n, line in enumerate(machine.program.lines) if line.offset == offset), None
         )
-
-
-def _patched(data: bytes, offset: int, byte: int) -> bytes:
-    return data[:offset] + bytes([byte]) + data[offset + 1 :]

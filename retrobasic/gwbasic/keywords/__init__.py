@@ -1,37 +1,7 @@
 """Every keyword, by topic. Importing a module here puts its keywords into the vocabulary."""
 
-from retrobasic.gwbasic.keywords import (
-    assignment,
-    clock,
-    colours,
-    control,
-    data,
-    drawing,
-    keyboard,
-    loops,
-    mathematics,
-    modes,
-    printing,
-    screen,
-    strings,
-    trapping,
-    viewport,
-)
+import importlib
+import pkgutil
 
-__all__ = [
-    "assignment",
-    "clock",
-    "colours",
-    "control",
-    "data",
-    "drawing",
-    "keyboard",
-    "loops",
-    "mathematics",
-    "modes",
-    "printing",
-    "screen",
-    "strings",
-    "trapping",
-    "viewport",
-]
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")

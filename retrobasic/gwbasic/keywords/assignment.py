@@ -9,11 +9,11 @@ from lark import Token
 
 from retrobasic.engine.emitter import MACHINE
 from retrobasic.engine.grammar import Node, subtrees, tokens_in
-from retrobasic.gwbasic.compiler import Compiler
-from retrobasic.gwbasic.errors import BasicError, Code, require
-from retrobasic.gwbasic.user_functions import Definition
-from retrobasic.gwbasic.variables import type_of
-from retrobasic.gwbasic.vocabulary import ADDRESS, INTEGER, MARK_BY_STATEMENT, command, rule
+from retrobasic.gwbasic.compiler import Compiler, Definition
+from retrobasic.gwbasic.errors import BasicError, Code
+from retrobasic.gwbasic.program import DIRECT
+from retrobasic.gwbasic.variables import FUNCTION, type_of
+from retrobasic.gwbasic.vocabulary import INTEGER, MARK_BY_STATEMENT, command, rule
 
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
@@ -21,12 +21,20 @@ if TYPE_CHECKING:
 
 @rule("let")
 def let(compiler: Compiler, target: Node, expression: Node) -> None:
+    """`[LET] variable=expression`
+
+    Assign. A number is rounded to the variable's type.
+    """
     place = compiler.place(target)
-    compiler.out.line(f"{place.code} = {compiler.value(expression, place.type)}")
+    compiler.assign(place, compiler.value(expression, place.type))
 
 
 @rule("swap")
 def swap(compiler: Compiler, *targets: Node) -> None:
+    """`SWAP variable,variable`
+
+    Exchange two variables of one type.
+    """
     first, second = map(compiler.place, targets)
     if first.type is not second.type:
         raise BasicError(Code.TYPE_MISMATCH)
@@ -35,6 +43,10 @@ def swap(compiler: Compiler, *targets: Node) -> None:
 
 @rule("dim")
 def dim(compiler: Compiler, *targets: Node) -> None:
+    """`DIM array(highest,...),...`
+
+    Make arrays. One that is used without DIM goes up to 10.
+    """
     for target in targets:
         if target.data == "scalar":
             compiler.place(target)
@@ -46,6 +58,10 @@ def dim(compiler: Compiler, *targets: Node) -> None:
 
 @rule("erase")
 def erase(compiler: Compiler, *names: Token) -> None:
+    """`ERASE array,...`
+
+    Remove arrays, so that they can be made again.
+    """
     for name in names:
         compiler.out.line(f"{MACHINE}.variables.erase({compiler.expressions.array_slot(name)})")
 
@@ -62,6 +78,10 @@ def option_base(machine: GwBasic, base: int) -> None:
 
 @rule("deftype")
 def deftype(compiler: Compiler, statement: Token, *ranges: Node) -> None:
+    """`DEFINT|DEFSNG|DEFDBL|DEFSTR letter[-letter],...`
+
+    Set the type of names that start with these letters and have no type mark.
+    """
     mark = compiler.out.constant(MARK_BY_STATEMENT[statement.value])
     for letters in ranges:
         first, last = tokens_in(letters)[0].value, tokens_in(letters)[-1].value
@@ -80,20 +100,16 @@ def _imply(machine: GwBasic, mark: str, start: int, end: int) -> None:
 
 @rule("define_function")
 def define_function(compiler: Compiler, name: Token, parameters: Node, body: Node) -> None:
-    full_name = compiler.expressions.full_name
-    names = [full_name(parameter) for parameter in tokens_in(parameters)]
-    if len(set(names)) < len(names):
-        raise BasicError(Code.SYNTAX_ERROR)
-    function = compiler.function(names, body, gives=type_of(full_name(name)))
-    definition = compiler.out.constant(Definition(list(map(type_of, names)), function))
-    compiler.out.line(
-        f"{MACHINE}.functions[{compiler.out.constant(full_name(name))}] = {definition}"
-    )
+    """`DEF FNname[(parameter,...)]=expression`
 
-
-@command("CLEAR", ADDRESS, ADDRESS, ADDRESS)
-def clear(machine: GwBasic, ignored: int = 0, top: int = 0xFFFE, stack: int | None = None) -> None:
-    """Drop the variables, the stack and the error handler, and perhaps set the stack's size."""
-    require(top and stack != 0)
-    machine.stack.size = stack or machine.stack.size
-    machine.clear()
+    Define a function. Its parameters are its own.
+    """
+    if compiler.program.statements[compiler.index].line == DIRECT:
+        raise BasicError(Code.ILLEGAL_DIRECT)
+    full = compiler.expressions.full_name(name)
+    compiler.create(FUNCTION + full)
+    for parameter in tokens_in(parameters):
+        compiler.scalar(parameter)
+    definition = Definition(type_of(full), [token.value for token in tokens_in(parameters)], body)
+    key, value = map(compiler.out.constant, (full, definition))
+    compiler.out.line(f"{MACHINE}.functions[{key}] = {value}")

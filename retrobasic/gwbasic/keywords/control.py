@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 from lark import Token, Tree
 
 from retrobasic.engine.emitter import MACHINE
-from retrobasic.engine.ending import Halt, NotEmulated
+from retrobasic.engine.ending import Halt
 from retrobasic.engine.grammar import Node
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BasicError, Code, Stopped
-from retrobasic.gwbasic.numbers import integer
-from retrobasic.gwbasic.vocabulary import ANY, BYTE, NUMBER, command, rule
+from retrobasic.gwbasic.vocabulary import BYTE, NUMBER, command, rule
 
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
@@ -24,7 +23,9 @@ def plain_command(compiler: Compiler, name: Token, arguments: Node) -> None:
         raise BasicError(Code.SYNTAX_ERROR)
     given = [] if arguments.children == [None] else arguments.children
     operands = [compiler.evaluate(each) if isinstance(each, Tree) else None for each in given]
-    if operands and not operands[-1]:
+    keyword = compiler.vocabulary.commands[name.value]
+    needs_some = len(keyword.defaults) < len(keyword.takes)
+    if operands[-1:] == [None] or (needs_some and not operands):
         raise BasicError(Code.MISSING_OPERAND)
     compiler.command(name.value, operands)
 
@@ -39,13 +40,12 @@ def set_(compiler: Compiler, name: Token, value: Node) -> None:
 
 @rule("if")
 def if_(compiler: Compiler, condition: Node) -> None:
-    rest = compiler.program.rest_of_line(compiler.index)
-    otherwise, open_ifs = rest.stop, 1
-    for index in rest:
-        open_ifs += {"IF": 1, "ELSE": -1}.get(compiler.program.statements[index].keyword, 0)
-        if open_ifs == 0:
-            otherwise = index + 1
-            break
+    """`IF condition THEN|GOTO ... [ELSE ...]`
+
+    Each clause is statements or a line number, and runs to its ELSE or the end of the line.
+    """
+    program, own_else = compiler.program, compiler.program.else_after(compiler.index)
+    otherwise = program.rest_of_line(compiler.index).stop if own_else is None else own_else + 1
     with compiler.out.when(f"not {compiler.value(condition, NUMBER)}"):
         compiler.jump(otherwise)
 
@@ -57,11 +57,19 @@ def else_(compiler: Compiler) -> None:
 
 @rule("goto")
 def goto(compiler: Compiler, line: Token) -> None:
+    """`GOTO line`
+
+    Jump.
+    """
     compiler.jump(compiler.program.index_of(line.value))
 
 
 @rule("gosub")
 def gosub(compiler: Compiler, line: Token) -> None:
+    """`GOSUB line`
+
+    Call a subroutine. The usual stack has room for 32 calls.
+    """
     target = compiler.program.index_of(line.value)
     compiler.out.line(f"{MACHINE}.stack.call({compiler.index + 1})")
     compiler.jump(target)
@@ -69,17 +77,29 @@ def gosub(compiler: Compiler, line: Token) -> None:
 
 @rule("return")
 def return_(compiler: Compiler, line: Token | None) -> None:
+    """`RETURN [line]`
+
+    Leave a subroutine, to where it was called or to a line.
+    """
     index = compiler.out.temporary(f"{MACHINE}.stack.return_index()")
     compiler.jump(compiler.program.index_of(line.value) if line else index)
 
 
 @rule("on_goto")
 def on_goto(compiler: Compiler, choice: Node, lines: Node) -> None:
+    """`ON n GOTO line,...`
+
+    Jump to the nth line, if there is one.
+    """
     compiler.jump_if_any(_chosen(compiler, choice, lines))
 
 
 @rule("on_gosub")
 def on_gosub(compiler: Compiler, choice: Node, lines: Node) -> None:
+    """`ON n GOSUB line,...`
+
+    Call the nth line, if there is one.
+    """
     target = _chosen(compiler, choice, lines)
     with compiler.out.when(f"{target} is not None"):
         compiler.out.line(f"{MACHINE}.stack.call({compiler.index + 1})")
@@ -95,18 +115,11 @@ def _choose(machine: GwBasic, choice: int, lines: list[int]) -> int | None:
     return machine.program.index_of(lines[choice - 1]) if 1 <= choice <= len(lines) else None
 
 
-@command("RUN", ANY)
-def run(machine: GwBasic, line: float | bytes | None = None) -> int:
-    """Start the program afresh, from a line if one is given."""
-    if isinstance(line, bytes):
-        raise NotEmulated("running another program")
-    machine.clear()
-    return 0 if line is None else machine.program.index_of(integer.address(line))
-
-
 @command("END")
-def end() -> None:
-    """End the program."""
+def end(machine: GwBasic) -> None:
+    """End the program, and close its files."""
+    machine.files.close()
+    machine.trap.failed = None
     raise Halt
 
 
@@ -119,5 +132,6 @@ def stop() -> None:
 @command("SYSTEM")
 def system(machine: GwBasic) -> None:
     """Leave BASIC."""
+    machine.files.close()
     machine.switched_off = True
     raise Halt

@@ -11,7 +11,7 @@ from retrobasic.engine.grammar import Node
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BasicError, Code
 from retrobasic.gwbasic.fields import Field, split_fields
-from retrobasic.gwbasic.program import Program
+from retrobasic.gwbasic.program import START_ADDRESS, Program
 from retrobasic.gwbasic.values import converted
 from retrobasic.gwbasic.vocabulary import ADDRESS, Type, command, rule
 
@@ -21,23 +21,31 @@ if TYPE_CHECKING:
 
 def data_from(program: Program, index: int) -> Iterator[tuple[int, Field]]:
     """The DATA items from a statement onward, each with its line."""
-    for statement in program.statements[index:]:
+    for statement in program.statements[index : program.end]:
         if statement.keyword == "DATA":
-            for field in split_fields(statement.lexemes[1].value):
+            _, text, start, _ = statement.lexemes[1]
+            for field in split_fields(text, START_ADDRESS + start):
                 yield statement.line, field
 
 
 @rule("data")
 def data(compiler: Compiler, text: Token) -> None:
-    """DATA does nothing when it is run."""
+    """`DATA item,...`
+
+    Values for READ.
+    """
 
 
 @rule("read")
 def read(compiler: Compiler, *targets: Node) -> None:
+    """`READ variable,...`
+
+    Take the next items of DATA.
+    """
     for target in targets:
         place = compiler.place(target)
         item = compiler.perform(_next_item, compiler.out.constant(place.type))
-        compiler.out.line(f"{place.code} = {item}")
+        compiler.assign(place, item)
 
 
 def _next_item(machine: GwBasic, wanted: Type) -> Any:

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from lark import Token
 
-from retrobasic.devices.host import Break
-from retrobasic.devices.keys import CTRL_C
+from retrobasic.devices.keys import CHARACTER_AT, scan_key
 from retrobasic.engine.grammar import Node
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.editor import Editor
-from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.errors import require
 from retrobasic.gwbasic.fields import split_fields
 from retrobasic.gwbasic.keys import encoded
 from retrobasic.gwbasic.values import converted
@@ -22,34 +21,43 @@ if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
 _LONGEST_KEY_TEXT = 15
+_SHIFT, _CTRL, _ALT = 0x03, 0x04, 0x08
 
 
 @rule("input")
 def input_(
     compiler: Compiler, stay: Node | None, prompt: Token | None, mark: Node | None, *targets: Node
 ) -> None:
+    """`INPUT[;] ["prompt";|,] variable,...`
+
+    Ask until the answer fits. A comma after the prompt leaves out the question mark.
+    """
     question = (prompt.value if prompt else b"") + (b"" if mark and "," in mark.children else b"? ")
     arguments = (question, list(map(compiler.type_of, targets)), stay is not None)
     answers = compiler.perform(ask, *map(compiler.out.constant, arguments))
     for position, target in enumerate(targets):
-        compiler.out.line(f"{compiler.place(target).code} = {answers}[{position}]")
+        compiler.assign(compiler.place(target), f"{answers}[{position}]")
 
 
 @rule("line_input")
 def line_input(
     compiler: Compiler, stay: Node | None, prompt: Token | None, mark: Node | None, target: Node
 ) -> None:
-    place = compiler.place(target)
-    if place.type is not STRING:
-        raise BasicError(Code.TYPE_MISMATCH)
+    """`LINE INPUT[;] ["prompt";] variable$`
+
+    Take a whole line as it is typed.
+    """
+    place = compiler.string_place(target)
     arguments = (prompt.value if prompt else b"", stay is not None)
     line = compiler.perform(ask_line, *map(compiler.out.constant, arguments))
-    compiler.out.line(f"{place.code} = {line}")
+    compiler.assign(place, line)
 
 
 def ask_line(machine: GwBasic, prompt: bytes, stay: bool = False) -> bytes:
     machine.console.text(prompt)
-    line = Editor(machine.console, machine.keys, machine.devices.transcript).take_line()
+    line = Editor(
+        machine.console, machine.keys, machine.devices.transcript, answer=True
+    ).take_line()
     if not stay:
         machine.console.newline()
     return line
@@ -58,7 +66,7 @@ def ask_line(machine: GwBasic, prompt: bytes, stay: bool = False) -> bytes:
 def ask(machine: GwBasic, prompt: bytes, types: Sequence[Type], stay: bool = False) -> list[Any]:
     """Ask until the answer has one fitting value for each type."""
     while True:
-        fields = split_fields(ask_line(machine, prompt, stay))
+        fields = list(split_fields(ask_line(machine, prompt, stay)))
         if len(fields) == len(types):
             answers = []
             for field, wanted in zip(fields, types, strict=True):
@@ -73,28 +81,42 @@ def ask(machine: GwBasic, prompt: bytes, types: Sequence[Type], stay: bool = Fal
 @function("INKEY$", gives=STRING)
 def inkey(machine: GwBasic) -> bytes:
     """The next key, or the empty string. A key with no character is a zero and its scan code."""
-    return encoded(machine.keys.poll() or "")
+    return encoded(machine.keys.poll(machine.events.claims) or "")
 
 
-@function("INPUT$", BYTE, gives=STRING)
-def input_characters(machine: GwBasic, count: int) -> bytes:
-    """So many keys, without showing them."""
+@function("INPUT$", BYTE, BYTE, gives=STRING)
+def input_characters(machine: GwBasic, count: int, file: int | None = None) -> bytes:
+    """So many keys, without showing them, or so many bytes of a file."""
     require(count)
-    typed = b""
-    while len(typed) < count:
-        if (key := machine.keys.wait()) == CTRL_C:
-            raise Break
-        typed += encoded(key)[:1]
-    return typed
+    if file is not None:
+        return machine.files.input(file).characters(count)
+    return b"".join([encoded(machine.keys.wait())[:1] for _ in range(count)])
 
 
 @command("KEY", BYTE, STRING)
 def define_key(machine: GwBasic, number: int, text: bytes) -> None:
-    """Set the text that a function key types."""
+    """Set the text that F1 to F10 type, or give trap 15 to 20 its shift flags and scan code."""
+    if 15 <= number <= 20:
+        require(len(text) == 2)
+        machine.events.keys[number] = _key_with(*text)
+        return
     require(1 <= number <= len(machine.keys.function_texts))
-    machine.keys.function_texts[number - 1] = text[:_LONGEST_KEY_TEXT]
+    machine.keys.function_texts[number - 1] = text[:_LONGEST_KEY_TEXT].partition(b"\0")[0]
     if machine.console.key_labels:
         key_on(machine)
+
+
+def _key_with(flags: int, scan_code: int) -> str:
+    if scan_code not in CHARACTER_AT or flags & _ALT:
+        return scan_key(scan_code)
+    character = CHARACTER_AT[scan_code]
+    return (
+        chr(ord(character) % 32)
+        if flags & _CTRL
+        else character.upper()
+        if flags & _SHIFT
+        else character
+    )
 
 
 @command("KEY ON")

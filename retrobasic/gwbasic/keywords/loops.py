@@ -39,6 +39,10 @@ def _is_over(counter: str, limit: str, step: str) -> str:
 
 @rule("for")
 def for_(compiler: Compiler, name: Token, *bounds: Node | None) -> None:
+    """`FOR variable=first TO limit [STEP step]`
+
+    Start a loop, or skip it if it is already over. The variable cannot be a double.
+    """
     counter = compiler.scalar(name)
     if counter.type not in (INTEGER, SINGLE):
         raise BasicError(Code.TYPE_MISMATCH)
@@ -59,6 +63,10 @@ def for_(compiler: Compiler, name: Token, *bounds: Node | None) -> None:
 
 @rule("next")
 def next_(compiler: Compiler, name: Token | None) -> None:
+    """`NEXT [variable,...]`
+
+    Step the loop that the text pairs with this NEXT.
+    """
     out = compiler.out
     opener = _partner(compiler, Code.NEXT_WITHOUT_FOR)
     counter = _counter_of(compiler, opener)
@@ -79,6 +87,10 @@ def next_(compiler: Compiler, name: Token | None) -> None:
 
 @rule("while")
 def while_(compiler: Compiler, condition: Node) -> None:
+    """`WHILE condition`
+
+    Repeat up to WEND for as long as the condition is not 0.
+    """
     closer = _partner(compiler, Code.WHILE_WITHOUT_WEND)
     holds = compiler.value(condition, NUMBER)
     compiler.out.line(f"{_STACK}.open_loop({closer}, {WHILE_SIZE})")
@@ -89,6 +101,10 @@ def while_(compiler: Compiler, condition: Node) -> None:
 
 @rule("wend")
 def wend(compiler: Compiler) -> None:
+    """`WEND`
+
+    Go back to the WHILE.
+    """
     opener = _partner(compiler, Code.WEND_WITHOUT_WHILE)
     missing = compiler.out.constant(Code.WEND_WITHOUT_WHILE)
     compiler.out.line(f"{_STACK}.loop({compiler.index}, {missing})")

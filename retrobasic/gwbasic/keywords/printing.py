@@ -4,10 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from lark import Tree
+
 from retrobasic.engine.emitter import MACHINE
 from retrobasic.engine.grammar import Node, subtrees
 from retrobasic.gwbasic.compiler import Compiler
-from retrobasic.gwbasic.errors import require
+from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.files.open_files import RandomFile
+from retrobasic.gwbasic.files.table import device_named
+from retrobasic.gwbasic.numbers.binary import Number
+from retrobasic.gwbasic.numbers.decimal import format_number
+from retrobasic.gwbasic.output import Output
 from retrobasic.gwbasic.using import Template
 from retrobasic.gwbasic.vocabulary import ANY, BYTE, INTEGER, STRING, command, function, rule
 
@@ -17,12 +24,69 @@ if TYPE_CHECKING:
 
 @rule("print")
 def print_(compiler: Compiler, items: Node) -> None:
+    """`PRINT [items] [USING format;value,...]`
+
+    Show values, with `;`, `,`, `TAB(column)` and `SPC(count)` between them.
+    """
     compiler.apply(items, compiler.out.temporary(f"{MACHINE}.console"))
 
 
 @rule("lprint")
 def lprint(compiler: Compiler, items: Node) -> None:
+    """`LPRINT items`
+
+    As PRINT, on the printer.
+    """
     compiler.apply(items, compiler.out.temporary(f"{MACHINE}.printer"))
+
+
+@rule("print_to_file")
+def print_to_file(compiler: Compiler, number: Node, items: Node | None) -> None:
+    """`PRINT #n,items`
+
+    As PRINT, to a file.
+    """
+    output = compiler.out.temporary(f"{MACHINE}.files.output({compiler.value(number, BYTE)})")
+    compiler.apply(items or Tree("items", []), output)
+
+
+@rule("write")
+def write(compiler: Compiler, values: Node) -> None:
+    """`WRITE [#n,]expression,...`
+
+    Print values as INPUT reads them: with commas between, and strings in quotes.
+    """
+    compiler.apply(values, compiler.out.temporary(f"{MACHINE}.console"))
+    compiler.out.line(f"{MACHINE}.console.newline()")
+
+
+@rule("write_to_file")
+def write_to_file(compiler: Compiler, number: Node, values: Node | None = None) -> None:
+    file = compiler.value(number, BYTE)
+    compiler.apply(
+        values or Tree("values", []), compiler.out.temporary(f"{MACHINE}.files.output({file})")
+    )
+    compiler.perform(_end_written_line, file)
+
+
+def _end_written_line(machine: GwBasic, number: int) -> None:
+    """In a random file, the line is made to fill the record."""
+    file, output = machine.files.get(number), machine.files.output(number)
+    if isinstance(file, RandomFile):
+        output.write(b" " * (file.room - 2))
+    output.newline()
+
+
+@rule("values")
+def values(compiler: Compiler, output: str, *expressions: Node) -> None:
+    for position, expression in enumerate(expressions):
+        value = compiler.evaluate(expression).code
+        compiler.out.call(_write_value, output, compiler.out.constant(b"," * bool(position)), value)
+
+
+def _write_value(output: Output, before: bytes, value: Number | bytes) -> None:
+    text = b'"%b"' % value if isinstance(value, bytes) else format_number(value).lstrip()
+    output.write(before + text)
 
 
 @rule("items")
@@ -79,8 +143,11 @@ def printer_width(machine: GwBasic, width: int) -> None:
 
 
 def set_device_width(machine: GwBasic, name: bytes, width: int) -> None:
-    require(name.upper() == b"LPT1:")
-    printer_width(machine, width)
+    """Of the devices that WIDTH may name, only the printer is there to remember it."""
+    if (device := device_named(name)) is None:
+        raise BasicError(Code.BAD_FILE_NAME)
+    if device == b"LPT1":
+        printer_width(machine, width)
 
 
 @function("LPOS", ANY, gives=INTEGER)

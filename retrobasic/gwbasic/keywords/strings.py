@@ -12,6 +12,7 @@ from retrobasic.gwbasic.numbers.binary import Number, pack, unpack
 from retrobasic.gwbasic.numbers.decimal import format_number, read_number
 from retrobasic.gwbasic.numbers.double import Double
 from retrobasic.gwbasic.values import LONGEST_STRING, SIZE, converted
+from retrobasic.gwbasic.variables import Cell
 from retrobasic.gwbasic.vocabulary import (
     ADDRESS,
     ANY,
@@ -137,22 +138,22 @@ for _name, _type in {"CVI": INTEGER, "CVS": SINGLE, "CVD": DOUBLE}.items():
     _define_unpacking(_name, _type)
 
 
-def _string_place(compiler: Compiler, target: Node) -> str:
-    return compiler.expressions.convert(compiler.place(target), STRING)
-
-
 @rule("overwrite")
 def overwrite(
     compiler: Compiler, target: Node, start: Node, count: Node | None, text: Node
 ) -> None:
-    place = _string_place(compiler, target)
+    """`MID$(variable$,start[,count])=string`
+
+    Overwrite a part of a string. Its length never changes.
+    """
+    place = compiler.string_place(target)
     span = (
         compiler.value(start, BYTE),
         compiler.value(count, BYTE) if count else str(LONGEST_STRING),
     )
     source = compiler.value(text, STRING)
-    result = compiler.out.call(_overwritten, place, *span, source, str(source == place))
-    compiler.out.line(f"{place} = {result}")
+    result = compiler.out.call(_overwritten, place.code, *span, source, str(source == place.code))
+    compiler.perform(_change_in_place, compiler.expressions.cell(place), result)
 
 
 def _overwritten(old: bytes, start: int, count: int, new: bytes, onto_itself: bool) -> bytes:
@@ -167,15 +168,31 @@ def _overwritten(old: bytes, start: int, count: int, new: bytes, onto_itself: bo
 
 @rule("lset")
 def lset(compiler: Compiler, target: Node, text: Node) -> None:
-    place = _string_place(compiler, target)
-    compiler.out.line(
-        f"{place} = {compiler.value(text, STRING)}[: len({place})].ljust(len({place}))"
-    )
+    """`LSET variable$=string`
+
+    Fill a string or a FIELD from the left, padding or cutting to its length.
+    """
+    _justify(compiler, target, text, "ljust")
 
 
 @rule("rset")
 def rset(compiler: Compiler, target: Node, text: Node) -> None:
-    place = _string_place(compiler, target)
-    compiler.out.line(
-        f"{place} = {compiler.value(text, STRING)}[: len({place})].rjust(len({place}))"
-    )
+    """`RSET variable$=string`
+
+    As LSET, from the right.
+    """
+    _justify(compiler, target, text, "rjust")
+
+
+def _justify(compiler: Compiler, target: Node, text: Node, method: str) -> None:
+    place = compiler.string_place(target)
+    fitted = f"{compiler.value(text, STRING)}[: len({place.code})].{method}(len({place.code}))"
+    compiler.perform(_change_in_place, compiler.expressions.cell(place), fitted)
+
+
+def _change_in_place(machine: GwBasic, cell: Cell, text: bytes) -> None:
+    for buffer in machine.files.buffers.values():
+        if (offset := buffer.offset_of(cell)) is not None:
+            buffer.write(offset, text)
+            return
+    machine.variables[cell] = machine.strings.rewritten(cell, text)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from lark import Token
 
+from retrobasic.engine.emitter import MACHINE
 from retrobasic.gwbasic.compiler import Compiler
-from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.errors import BasicError, require
 from retrobasic.gwbasic.vocabulary import BYTE, INTEGER, SINGLE, command, function, rule
 
 if TYPE_CHECKING:
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 
 @rule("on_error")
 def on_error(compiler: Compiler, line: Token) -> None:
+    """`ON ERROR GOTO line`
+
+    Set the error handler, or with line 0 take it away.
+    """
     handler = compiler.program.index_of(line.value) if line.value else None
     compiler.perform(_set_handler, compiler.out.constant(handler))
 
@@ -29,26 +34,21 @@ def _set_handler(machine: GwBasic, handler: int | None) -> None:
 
 @rule("resume")
 def resume(compiler: Compiler, line: Token | None) -> None:
-    failed = compiler.perform(_leave_handler, "-1")
+    """`RESUME [line]`
+
+    Leave the error handler, to try the statement again or to go to a line.
+    """
+    failed = compiler.out.temporary(f"{MACHINE}.trap.resume({MACHINE}.program)")
     compiler.jump(compiler.program.index_of(line.value) if line and line.value else failed)
 
 
 @rule("resume_next")
 def resume_next(compiler: Compiler) -> None:
-    compiler.jump(compiler.perform(_leave_handler, "1"))
+    """`RESUME NEXT`
 
-
-def _leave_handler(machine: GwBasic, direction: int) -> int:
-    """The start of the statement that failed, or of the one after it."""
-    trap, statements = machine.trap, machine.program.statements
-    if trap.failed is None:
-        trap.handler = None
-        raise BasicError(Code.RESUME_WITHOUT_ERROR)
-    index = trap.failed + max(direction, 0)
-    while index < len(statements) and statements[index].attached:
-        index += direction
-    trap.failed, trap.code = None, 0
-    return index
+    Leave the error handler, and go on after the statement that failed.
+    """
+    compiler.jump(f"{MACHINE}.trap.resume_next({MACHINE}.program)")
 
 
 @command("ERROR", BYTE)

@@ -1,23 +1,7 @@
 """Every keyword, by topic. Importing a module here puts its keywords into the vocabulary."""
 
-from retrobasic.ts1000.keywords import (
-    assignment,
-    control,
-    keyboard,
-    mathematics,
-    printing,
-    strings,
-    system,
-    tapes,
-)
+import importlib
+import pkgutil
 
-__all__ = [
-    "assignment",
-    "control",
-    "keyboard",
-    "mathematics",
-    "printing",
-    "strings",
-    "system",
-    "tapes",
-]
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")

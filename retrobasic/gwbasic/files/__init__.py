@@ -1,0 +1,1 @@
+"""DOS as BASIC sees it: names, open files and devices."""

@@ -1,0 +1,114 @@
+"""DOS's names for what is on the disk, and its errors. Every drive letter means the one disk."""
+
+import errno
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from retrobasic.devices.disk import Disk
+from retrobasic.devices.host import Host
+from retrobasic.gwbasic.errors import BasicError, Code
+
+Name = tuple[str, ...]
+
+_ERRORS = {
+    errno.ENOENT: Code.FILE_NOT_FOUND,
+    errno.ENOTDIR: Code.PATH_NOT_FOUND,
+    errno.EEXIST: Code.FILE_ALREADY_EXISTS,
+    errno.EINVAL: Code.BAD_FILE_NAME,
+    errno.ENAMETOOLONG: Code.BAD_FILE_NAME,
+    errno.ENOSPC: Code.DISK_FULL,
+    errno.EFBIG: Code.DISK_FULL,
+    errno.EROFS: Code.PERMISSION_DENIED,
+}
+_DRIVE = re.compile(r"[A-Z]:")
+_SEPARATOR = re.compile(r"[\\/]")
+
+
+def short_parts(name: str) -> tuple[str, str]:
+    """The eight and three characters of a name that DOS keeps."""
+    stem, _, extension = name.upper().partition(".")
+    return stem[:8].rstrip(), extension[:3].rstrip()
+
+
+class Dos:
+    def __init__(self, disk: Disk, host: Host) -> None:
+        self.disk = disk
+        self.folder: Name = ()
+        self._host = host
+
+    @contextmanager
+    def errors(self, **instead: Code) -> Iterator[None]:
+        """Turn the host's faults into the machine's. Any may be given another code, by name."""
+        try:
+            yield
+        except OSError as error:
+            if error.errno == errno.EROFS:
+                self._host.announce("a file that was already there can be changed only with --disk")
+            code = instead.get(errno.errorcode.get(error.errno or 0, ""))
+            usual = _ERRORS.get(error.errno or 0, Code.PATH_FILE_ACCESS_ERROR)
+            raise BasicError(code or usual) from None
+
+    def _split(self, path: bytes) -> tuple[Name, str]:
+        """The folder that a path leads to, and its last part as given."""
+        text = path.decode("cp437").strip(" \0")
+        text = text[2:] if _DRIVE.match(text.upper()) else text
+        *parts, last = _SEPARATOR.split(text)
+        folder = () if parts[:1] == [""] else self.folder
+        for part in filter(None, parts):
+            folder = self._within(folder, part)
+        return folder, last
+
+    def _within(self, folder: Name, part: str) -> Name:
+        if part == ".." and not folder:
+            raise BasicError(Code.PATH_NOT_FOUND)
+        if part in (".", ".."):
+            return folder[:-1] if part == ".." else folder
+        # A host's file may have a longer name than DOS allows, and can be reached by it.
+        whole = (*folder, part.upper().rstrip("."))
+        with self.errors():
+            if self.disk.locate(whole).exists():
+                return whole
+        if part.count(".") > 1:
+            raise BasicError(Code.BAD_FILE_NAME)
+        return (*folder, ".".join(short_parts(part)).rstrip("."))
+
+    def name(self, path: bytes, extension: str = "") -> Name:
+        """A file or folder. The extension is for a last part that has no dot."""
+        folder, last = self._split(path)
+        if not last.strip():
+            raise BasicError(Code.BAD_FILE_NAME)
+        return self._within(folder, last if "." in last else last + extension)
+
+    def folder_named(self, path: bytes) -> Name:
+        if not path:
+            raise BasicError(Code.BAD_FILE_NAME)
+        return self._split(path + b"\\" * (not path.endswith(b":")))[0]
+
+    def matching(self, pattern: bytes) -> tuple[Name, list[Path]]:
+        """A folder, and those of its entries that fit a name with ? and * in it."""
+        folder, last = self._split(pattern)
+        masks = [
+            part.partition("*")[0].ljust(size, "?" if "*" in part else " ").replace("[", "[[]")
+            for part, size in zip(short_parts(last or "*.*"), (8, 3), strict=True)
+        ]
+
+        def fits(entry: Path) -> bool:
+            stem, extension = short_parts(entry.name)
+            if "*" not in last and "?" not in last and len(entry.name) > len(stem + extension) + 1:
+                return entry.name.upper() == last.upper()
+            return fnmatchcase(f"{stem:8}{extension:3}", "".join(masks))
+
+        with self.errors():
+            entries = self.disk.entries(folder)
+        return folder, [entry for entry in entries if entry.name[0] != "." and fits(entry)]
+
+    def read(self, name: Name) -> bytes:
+        with self.errors():
+            return self.disk.read(name)
+
+    def write(self, name: Name, data: bytes | bytearray) -> None:
+        with self.errors():
+            self.disk.write(name, data)

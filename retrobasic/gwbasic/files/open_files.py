@@ -1,0 +1,178 @@
+"""What a file number can stand for. A disk file is held whole until it closes."""
+
+from collections.abc import Callable
+
+from retrobasic.devices.disk import CAPACITY
+from retrobasic.gwbasic.errors import BasicError, Code
+from retrobasic.gwbasic.files.dos import Dos, Name
+from retrobasic.gwbasic.files.reading import Input
+from retrobasic.gwbasic.files.records import RecordBuffer
+from retrobasic.gwbasic.output import UNLIMITED, LineOutput, Output
+from retrobasic.gwbasic.program_files import END_OF_FILE
+
+BLOCK = 128
+_HIGHEST_RECORD = 2**24 - 1
+
+
+class OpenFile:
+    """What it cannot do is a Bad file mode."""
+
+    name: Name | None = None
+    input: Input | None = None
+    output: Output | None = None
+
+    def at_end(self) -> bool:
+        raise BasicError(Code.BAD_FILE_MODE)
+
+    def location(self) -> int:
+        return 0
+
+    def length(self) -> int:
+        return 1
+
+    def flush(self) -> None:
+        """Leave the disk as closing would."""
+
+
+class InputFile(OpenFile, Input):
+    def __init__(self, name: Name | None, data: bytes) -> None:
+        self.name, self.input = name, self
+        self._length = len(data)
+        self._data = data.partition(END_OF_FILE)[0]
+        self._position = 0
+
+    def peek(self) -> bytes:
+        return self._data[self._position : self._position + 1]
+
+    def take(self) -> bytes:
+        byte = self.peek()
+        self._position += len(byte)
+        return byte
+
+    def at_end(self) -> bool:
+        return not self.peek()
+
+    def location(self) -> int:
+        return max(-(-self._position // BLOCK), 1)
+
+    def length(self) -> int:
+        return self._length
+
+
+class OutputFile(OpenFile):
+    def __init__(self, dos: Dos, name: Name, start: bytes) -> None:
+        self.name = self._name = name
+        self.output = LineOutput(self._add, UNLIMITED)
+        self._dos = dos
+        self._data = bytearray(start)
+        self.flush()
+        self._room = dos.disk.free + len(start)
+
+    def _add(self, text: bytes) -> None:
+        if len(self._data) + len(text) > self._room:
+            raise BasicError(Code.DISK_FULL)
+        self._data += text
+
+    def location(self) -> int:
+        return len(self._data) // BLOCK
+
+    def length(self) -> int:
+        return len(self._data)
+
+    def flush(self) -> None:
+        self._dos.write(self._name, self._data + END_OF_FILE)
+
+
+class RandomFile(OpenFile, Input):
+    """PRINT # and INPUT # work within the record."""
+
+    def __init__(
+        self, dos: Dos, name: Name, data: bytearray, buffer: RecordBuffer, size: int
+    ) -> None:
+        self.name = self._name = name
+        self.input, self.output = self, LineOutput(self._add, UNLIMITED)
+        self.data = data
+        self.buffer = buffer
+        self.record_size = size
+        self._dos = dos
+        self._record = self._position = 0
+        self._changed = False
+        buffer.write(0, bytes(size))
+
+    def get(self, record: int | None) -> None:
+        start = self._seek(record)
+        self.buffer.write(
+            0, self.data[start : start + self.record_size].ljust(self.record_size, b"\0")
+        )
+
+    def put(self, record: int | None) -> None:
+        if not self._changed:
+            with self._dos.errors():
+                self._dos.disk.changeable(self._name)
+        start = self._seek(record)
+        if start + self.record_size > min(CAPACITY, len(self.data) + self._dos.disk.free):
+            raise BasicError(Code.DISK_FULL)
+        self.data += bytes(max(start - len(self.data), 0))
+        self.data[start : start + self.record_size] = self.buffer.data[: self.record_size]
+        self._changed = True
+
+    def _seek(self, record: int | None) -> int:
+        record = self._record + 1 if record is None else record
+        if not 1 <= record <= _HIGHEST_RECORD:
+            raise BasicError(Code.BAD_RECORD_NUMBER)
+        self._record, self._position = record, 0
+        return (record - 1) * self.record_size
+
+    @property
+    def room(self) -> int:
+        return self.record_size - self._position
+
+    def _add(self, text: bytes) -> None:
+        fitting = text[: self.room]
+        self.buffer.write(self._position, fitting)
+        self._position += len(fitting)
+        if fitting != text:
+            raise BasicError(Code.FIELD_OVERFLOW)
+
+    def peek(self) -> bytes:
+        return bytes(self.buffer.data[self._position : self.record_size][:1])
+
+    def take(self) -> bytes:
+        if not (byte := self.peek()):
+            raise BasicError(Code.FIELD_OVERFLOW)
+        self._position += 1
+        return byte
+
+    def at_end(self) -> bool:
+        return self._record * self.record_size > len(self.data)
+
+    def location(self) -> int:
+        return self._record
+
+    def length(self) -> int:
+        return len(self.data)
+
+    def flush(self) -> None:
+        if self._changed:
+            self._changed = False
+            self._dos.write(self._name, self.data)
+
+
+class OutputDevice(OpenFile):
+    def __init__(self, output: Output) -> None:
+        self.output = output
+
+
+class KeyboardDevice(OpenFile, Input):
+    def __init__(self, next_key: Callable[[], bytes]) -> None:
+        self.input = self
+        self._next_key = next_key
+
+    def peek(self) -> bytes:
+        return b""  # looking ahead would wait for a key that nobody was asked for
+
+    def take(self) -> bytes:
+        return self._next_key()[:1]
+
+    def at_end(self) -> bool:
+        return False

@@ -1,0 +1,69 @@
+"""INPUT # and LINE INPUT #, from anything that gives a byte at a time."""
+
+from abc import ABC, abstractmethod
+
+from retrobasic.gwbasic.errors import BasicError, Code
+from retrobasic.gwbasic.values import LONGEST_STRING
+
+
+class Input(ABC):
+    """Each method that gives a byte gives no bytes at the end."""
+
+    @abstractmethod
+    def peek(self) -> bytes: ...
+
+    @abstractmethod
+    def take(self) -> bytes: ...
+
+    def _take_needed(self) -> bytes:
+        if not (byte := self.take()):
+            raise BasicError(Code.INPUT_PAST_END)
+        return byte
+
+    def _skip(self, byte: bytes) -> bool:
+        return self.peek() == byte and bool(self.take())
+
+    def characters(self, count: int) -> bytes:
+        return b"".join([self._take_needed() for _ in range(count)])
+
+    def line(self) -> bytes:
+        """Up to a CR. One that follows an LF does not end the line."""
+        text, byte = b"", self._take_needed()
+        while byte and (byte != b"\r" or text.endswith(b"\n")):
+            text += byte
+            if len(text) == LONGEST_STRING:
+                return text
+            byte = self.take()
+        self._skip(b"\n")
+        return text
+
+    def item(self, *, numeric: bool) -> bytes:
+        byte = self._take_needed()
+        while byte in (b" ", b"\n", b"\0"):
+            if byte == b"\n":
+                self._skip(b"\r")
+            byte = self._take_needed()
+        if byte == b'"' and not numeric:
+            text, end = self._up_to(self.take(), b'"', quoted=True)
+        else:
+            text, end = self._up_to(byte, b", \r\n" if numeric else b",\r", quoted=False)
+            text = text.rstrip(b" ")
+        if end in (b'"', b" "):  # then a comma or a line end that follows belongs to this item
+            while self._skip(b" "):
+                pass
+            end = b"," if self._skip(b",") else b"\r" * self._skip(b"\r")
+        if end == b"\r":
+            self._skip(b"\n")
+        return text
+
+    def _up_to(self, byte: bytes, ends: bytes, quoted: bool) -> tuple[bytes, bytes]:
+        text = b""
+        while byte and byte not in ends:
+            if byte == b"\n" and not quoted:
+                self._skip(b"\r")
+            elif byte != b"\0":
+                text += byte
+            if len(text) == LONGEST_STRING:
+                return text, b""
+            byte = self.take()
+        return text, byte

@@ -1,0 +1,132 @@
+"""The three file numbers, and opening and closing what they stand for."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.files.dos import Dos, Name
+from retrobasic.gwbasic.files.open_files import (
+    InputFile,
+    KeyboardDevice,
+    OpenFile,
+    OutputDevice,
+    OutputFile,
+    RandomFile,
+)
+from retrobasic.gwbasic.files.reading import Input
+from retrobasic.gwbasic.files.records import LONGEST_RECORD, RecordBuffer
+from retrobasic.gwbasic.keys import encoded
+from retrobasic.gwbasic.output import UNLIMITED, LineOutput, LinePrinter, Output
+from retrobasic.gwbasic.program_files import END_OF_FILE
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+_BUFFER_ADDRESSES = {1: 4073, 2: 4267, 3: 4461}
+_DEVICE = re.compile(
+    rb"(SCRN|CONS|KYBD|LPT\d|COM\d|CAS1):.*|(CON|PRN|NUL|AUX|LPT\d|COM\d)", re.DOTALL
+)
+
+
+def device_named(path: bytes) -> bytes | None:
+    match = _DEVICE.fullmatch(path.upper().strip())
+    return match and (match[1] or match[2])
+
+
+class Files:
+    def __init__(self, machine: GwBasic) -> None:
+        self.dos = Dos(machine.devices.disk, machine.devices.host)
+        self.buffers = {
+            number: RecordBuffer(address, machine.variables)
+            for number, address in _BUFFER_ADDRESSES.items()
+        }
+        self._machine = machine
+        self._open: dict[int, OpenFile] = {}
+
+    def get(self, number: int, closed: Code = Code.BAD_FILE_NUMBER) -> OpenFile:
+        if number not in self._open:
+            raise BasicError(closed if number in self.buffers else Code.BAD_FILE_NUMBER)
+        return self._open[number]
+
+    def input(self, number: int) -> Input:
+        if (source := self.get(number).input) is None:
+            raise BasicError(Code.BAD_FILE_MODE)
+        return source
+
+    def output(self, number: int) -> Output:
+        if (output := self.get(number).output) is None:
+            raise BasicError(Code.BAD_FILE_MODE)
+        return output
+
+    def random(self, number: int, closed: Code = Code.BAD_FILE_NUMBER) -> RandomFile:
+        if not isinstance(file := self.get(number, closed), RandomFile):
+            raise BasicError(Code.BAD_FILE_MODE)
+        return file
+
+    def open(self, path: bytes, mode: bytes, number: int, size: int | None) -> None:
+        if mode not in (b"I", b"O", b"A", b"R"):
+            raise BasicError(Code.BAD_FILE_MODE)
+        require(size is None or 1 <= size <= LONGEST_RECORD)
+        if number not in self.buffers:
+            raise BasicError(Code.BAD_FILE_NUMBER)
+        if number in self._open:
+            raise BasicError(Code.FILE_ALREADY_OPEN)
+        if device := device_named(path):
+            self._open[number] = self.device(device, reading=mode == b"I")
+            return
+        name = self.dos.name(path)
+        self.require_closed(name, OpenFile if mode in b"OA" else OutputFile)
+        if mode == b"I":
+            self._open[number] = InputFile(name, self.dos.read(name))
+        elif mode == b"R":
+            data, buffer = self._shared_data(name), self.buffers[number]
+            self._open[number] = RandomFile(self.dos, name, data, buffer, size or LONGEST_RECORD)
+        else:
+            start = self._contents(name).partition(END_OF_FILE)[0] if mode == b"A" else b""
+            self._open[number] = OutputFile(self.dos, name, start)
+
+    def _contents(self, name: Name) -> bytes:
+        """A file that is not there is made."""
+        with self.dos.errors():
+            if not self.dos.disk.locate(name).exists():
+                self.dos.write(name, b"")
+        return self.dos.read(name)
+
+    def _shared_data(self, name: Name) -> bytearray:
+        for file in self._open.values():
+            if isinstance(file, RandomFile) and file.name == name:
+                return file.data
+        return bytearray(self._contents(name))
+
+    def device(self, device: bytes, *, reading: bool) -> OpenFile:
+        machine = self._machine
+        if device == b"NUL":
+            return InputFile(None, b"") if reading else OutputDevice(LineOutput(len, UNLIMITED))
+        if device == b"KYBD" or (device == b"CON" and reading):
+            return KeyboardDevice(lambda: encoded(machine.keys.wait()))
+        if device not in (b"SCRN", b"CONS", b"CON", b"LPT1", b"PRN"):
+            raise BasicError(Code.DEVICE_UNAVAILABLE)
+        if reading:
+            raise BasicError(Code.BAD_FILE_MODE)
+        if device in (b"LPT1", b"PRN"):
+            return OutputDevice(LinePrinter(machine.devices.printer.write, machine.printer.width))
+        return OutputDevice(machine.console)
+
+    def require_closed(self, name: Name, kind: type[OpenFile] = OpenFile) -> None:
+        if any(file.name == name and isinstance(file, kind) for file in self._open.values()):
+            raise BasicError(Code.FILE_ALREADY_OPEN)
+
+    def close(self, *numbers: int) -> None:
+        """These files or, if none is named, all of them."""
+        for number in numbers or list(self._open):
+            if file := self._open.pop(number, None):
+                file.flush()
+
+    def flush(self) -> None:
+        for file in self._open.values():
+            try:
+                file.flush()
+            except BasicError as error:
+                self._machine.devices.host.announce(f"an open file was not saved: {error.message}")

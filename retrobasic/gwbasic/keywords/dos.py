@@ -1,0 +1,152 @@
+"""Folders, and the rest of DOS. None of it reaches the host beyond the machine's disk."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from retrobasic.engine.grammar import Node
+from retrobasic.gwbasic.compiler import Compiler
+from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.files.dos import short_parts
+from retrobasic.gwbasic.numbers import integer
+from retrobasic.gwbasic.numbers.binary import Number
+from retrobasic.gwbasic.vocabulary import ANY, BYTE, INTEGER, STRING, command, function, rule
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+_ENTRY_WIDTH = 18
+_ENVIRONMENT_SIZE = 1024
+
+
+@command("FILES", STRING)
+def files(machine: GwBasic, pattern: bytes | None = None) -> None:
+    """List the disk, or the names that fit a pattern with ? and * in it."""
+    dos, console = machine.files.dos, machine.console
+    if pattern == b"":
+        raise BasicError(Code.BAD_FILE_NAME)
+    folder, entries = dos.matching(pattern or b"*.*")
+    listed = [(*short_parts(entry.name), entry.is_dir()) for entry in entries]
+    if folder and pattern in (None, b"*.*"):
+        listed[:0] = [("", "", True), ("", ".", True)]
+    console.write(("C:\\" + "\\".join(dos.folder) + "\r").encode("cp437", "replace"))
+    if not listed:
+        raise BasicError(Code.FILE_NOT_FOUND)
+    for stem, extension, is_folder in listed:
+        dot = "." if extension or not stem else " "
+        text = f"{stem:8}{dot}{extension:3}{'<DIR>' * is_folder}"
+        console.text(text.ljust(_ENTRY_WIDTH).encode("cp437", "replace"))
+    console.write(b"\r %d Bytes free\r\r" % dos.disk.free)
+
+
+@command("KILL", STRING)
+def kill(machine: GwBasic, pattern: bytes) -> None:
+    """Delete the files that fit a pattern."""
+    dos = machine.files.dos
+    if not pattern:
+        raise BasicError(Code.BAD_FILE_NAME)
+    folder, entries = dos.matching(pattern)
+    names = [(*folder, entry.name) for entry in entries if entry.is_file()]
+    if not names or pattern.endswith((b"\\", b"/", b":")):
+        raise BasicError(Code.FILE_NOT_FOUND)
+    for name in names:
+        machine.files.require_closed((*folder, name[-1].upper()))
+        with dos.errors():
+            dos.disk.remove(name)
+
+
+@rule("rename")
+def rename(compiler: Compiler, old: Node, new: Node) -> None:
+    """`NAME old AS new`
+
+    Rename or move a file.
+    """
+    compiler.perform(_rename, compiler.value(old, STRING), compiler.value(new, STRING))
+
+
+def _rename(machine: GwBasic, old: bytes, new: bytes) -> None:
+    dos = machine.files.dos
+    machine.files.require_closed(dos.name(old))
+    with dos.errors():
+        dos.disk.rename(dos.name(old), dos.name(new))
+
+
+@command("MKDIR", STRING)
+def mkdir(machine: GwBasic, path: bytes) -> None:
+    """Make a folder."""
+    dos = machine.files.dos
+    with dos.errors(EEXIST=Code.PATH_FILE_ACCESS_ERROR):
+        dos.disk.make_folder(dos.name(path))
+
+
+@command("RMDIR", STRING)
+def rmdir(machine: GwBasic, path: bytes) -> None:
+    """Remove an empty folder."""
+    dos = machine.files.dos
+    if (folder := dos.folder_named(path)) == dos.folder:
+        raise BasicError(Code.PATH_FILE_ACCESS_ERROR)
+    with dos.errors(ENOENT=Code.PATH_NOT_FOUND, EEXIST=Code.PATH_FILE_ACCESS_ERROR):
+        dos.disk.remove_folder(folder)
+
+
+@command("CHDIR", STRING)
+def chdir(machine: GwBasic, path: bytes) -> None:
+    """Change the current folder."""
+    dos = machine.files.dos
+    folder = dos.folder_named(path)
+    with dos.errors():
+        dos.disk.entries(folder)
+    dos.folder = folder
+
+
+@command("SHELL", STRING)
+def shell(machine: GwBasic, line: bytes = b"") -> None:
+    """Always an Illegal function call: there is no DOS to run a command."""
+    machine.devices.host.announce(
+        "SHELL is refused: a program cannot run commands on this computer"
+    )
+    raise BasicError(Code.ILLEGAL_FUNCTION_CALL)
+
+
+@command("ENVIRON", STRING)
+def set_environment(machine: GwBasic, setting: bytes) -> None:
+    """Set NAME=text in the machine's own environment, which starts empty."""
+    name, equals, text = setting.partition(b"=")
+    require(name and equals)
+    changed = machine.environment | {name.upper(): text}
+    if sum(map(len, [*changed, *changed.values()])) > _ENVIRONMENT_SIZE:
+        raise BasicError(Code.OUT_OF_MEMORY)
+    machine.environment = {name: text for name, text in changed.items() if text}
+
+
+@function("ENVIRON$", ANY, gives=STRING)
+def environment(machine: GwBasic, which: Number | bytes) -> bytes:
+    """A setting's text by its name, or the whole of the nth setting."""
+    require(which)
+    if isinstance(which, bytes):
+        return machine.environment.get(which.upper(), b"")
+    settings = [b"=".join(pair) for pair in machine.environment.items()]
+    return b"".join(settings[integer.byte(which) - 1 :][:1])
+
+
+@function("IOCTL$", BYTE, gives=STRING)
+@command("IOCTL #", BYTE, STRING)
+@command("IOCTL", BYTE, STRING)
+def ioctl(machine: GwBasic, number: int, text: bytes = b"") -> None:
+    """An Illegal function call for any open file: no device takes control strings."""
+    machine.files.get(number)
+    raise BasicError(Code.ILLEGAL_FUNCTION_CALL)
+
+
+@function("ERDEV", gives=INTEGER)
+@function("EXTERR", BYTE, gives=INTEGER)
+def device_error(part: int = 0) -> int:
+    """0: no device ever fails."""
+    require(part <= 3)
+    return 0
+
+
+@function("ERDEV$", gives=STRING)
+def failed_device() -> bytes:
+    """The empty string: no device ever fails."""
+    return b""

@@ -1,0 +1,208 @@
+"""Listing and changing the program."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from lark import Tree
+
+from retrobasic.engine.emitter import MACHINE
+from retrobasic.engine.grammar import Node, tokens_in
+from retrobasic.gwbasic import tokens as marks
+from retrobasic.gwbasic.compiler import Compiler
+from retrobasic.gwbasic.errors import BackToPrompt, BasicError, Code, require
+from retrobasic.gwbasic.files.table import device_named
+from retrobasic.gwbasic.lexer import Kind
+from retrobasic.gwbasic.output import Output
+from retrobasic.gwbasic.program import Line
+from retrobasic.gwbasic.program_files import END_OF_FILE
+from retrobasic.gwbasic.spelling import spell_line
+from retrobasic.gwbasic.vocabulary import STRING, command, rule
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+_LISTING_SECONDS = 0.03  # a line, so that a long listing can be watched and stopped
+
+
+class LineRange(NamedTuple):
+    first: int | None = None
+    last: int | None = None
+
+    def holds(self, line: int) -> bool:
+        return (self.first or 0) <= line and (self.last is None or line <= self.last)
+
+
+def _line(line: object) -> str:
+    if not isinstance(line, Tree):
+        return "None"
+    value = tokens_in(line)[0].value
+    return f"{MACHINE}.direct_mode.current_line" if value == "." else str(value)
+
+
+def compiled_range(compiler: Compiler, lines: Node) -> str:
+    first, dash, last = lines.children
+    return compiler.out.call(LineRange, _line(first), _line(last if dash else first))
+
+
+@rule("list")
+def list_(compiler: Compiler, lines: Node, path: Node | None) -> None:
+    """`LIST [first][-[last]][,name]`
+
+    Show the program, or write it to a file or a device. A dot stands for the current line.
+    """
+    compiler.perform(listing, compiled_range(compiler, lines), compiler.optional(path, STRING))
+
+
+@rule("llist")
+def llist(compiler: Compiler, lines: Node) -> None:
+    """`LLIST [first][-[last]]`
+
+    As LIST, on the printer.
+    """
+    compiler.perform(listing, compiled_range(compiler, lines), compiler.out.constant(b"LPT1:"))
+
+
+def listing(machine: GwBasic, lines: LineRange, path: bytes | None) -> None:
+    require(not machine.protected)
+    device = b"SCRN" if path is None else device_named(path)
+    output = machine.files.device(device, reading=False).output if device else None
+    text = b""
+    for line in machine.program.lines:
+        if lines.holds(line.number):
+            machine.direct_mode.current_line = line.number
+            text += spell_line(line.number, line.tokens) + b"\r\n"
+            if output:
+                _list_line(machine, output, line)
+    if path is not None and not device:
+        machine.files.dos.write(machine.files.dos.name(path, ".BAS"), text + END_OF_FILE)
+    raise BackToPrompt
+
+
+def _list_line(machine: GwBasic, output: Output, line: Line) -> None:
+    output.write(spell_line(line.number, line.tokens).replace(b"\n\r", b"\n"))
+    output.fresh_line()
+    machine.devices.clock.spend(_LISTING_SECONDS)
+
+
+@rule("delete")
+def delete(compiler: Compiler, lines: Node) -> None:
+    """`DELETE [first][-[last]]`
+
+    Remove lines.
+    """
+    compiler.perform(_delete, compiled_range(compiler, lines))
+
+
+def _delete(machine: GwBasic, lines: LineRange) -> None:
+    machine.edit(without_lines(machine, lines))
+    raise BackToPrompt
+
+
+def without_lines(machine: GwBasic, lines: LineRange) -> dict[int, bytes]:
+    old = machine.program.tokens_by_line()
+    kept = {number: tokens for number, tokens in old.items() if not lines.holds(number)}
+    require(len(kept) < len(old) and lines != LineRange())
+    return kept
+
+
+@command("NEW")
+def new(machine: GwBasic) -> None:
+    """Remove the program and its variables."""
+    machine.edit({})
+    machine.protected = machine.tracing = False
+    raise BackToPrompt
+
+
+@rule("edit")
+def edit(compiler: Compiler, line: Node) -> None:
+    """`EDIT line`
+
+    Show a line with the cursor on it.
+    """
+    compiler.perform(_edit, _line(line))
+
+
+def _edit(machine: GwBasic, line: int) -> None:
+    machine.program.index_of(line)
+    if machine.protected:
+        machine.console.write(b"%d " % line)
+        raise BasicError(Code.ILLEGAL_FUNCTION_CALL)
+    machine.direct_mode.offer(line)
+    machine.direct_mode.ok_due = False
+    raise BackToPrompt
+
+
+@rule("auto")
+def auto(compiler: Compiler, first: Node | None, step: Node | None) -> None:
+    """`AUTO [first][,step]`
+
+    Offer line numbers, until Break. A star marks a line that is already there.
+    """
+    compiler.perform(_auto, _line(first), _line(step))
+
+
+def _auto(machine: GwBasic, first: int | None, step: int | None) -> None:
+    require(step != 0)
+    machine.direct_mode.start_auto((0 if step else 10) if first is None else first, step or 10)
+    raise BackToPrompt
+
+
+@rule("renumber")
+def renumber(compiler: Compiler, *numbers: Node | None) -> None:
+    """`RENUM [new][,[old][,step]]`
+
+    Number the lines afresh from `old` onward, and every mention of them.
+    """
+    compiler.perform(_renumber, *map(_line, numbers))
+
+
+def _renumber(machine: GwBasic, new: int | None, old: int | None, step: int | None) -> None:
+    require(step != 0)
+    new, lines = 10 if new is None else new, machine.program.lines
+    moved = [line.number for line in lines if line.number >= (old or 0)]
+    numbers = {line.number: line.number for line in lines if line.number < (old or 0)}
+    require(all(number < new for number in numbers))
+    numbers |= {number: new + place * (step or 10) for place, number in enumerate(moved)}
+    require(max(numbers.values(), default=0) <= marks.HIGHEST_LINE)
+    machine.edit({numbers[line.number]: _renumbered(machine, line, numbers) for line in lines})
+    raise BackToPrompt
+
+
+def _renumbered(machine: GwBasic, line: Line, numbers: dict[int, int]) -> bytes:
+    tokens, words = bytearray(line.tokens), [""]
+    for kind, value, start, end in line.lexemes:
+        if kind is Kind.KEYWORD:
+            words.append(value)
+        turns_off = value == 0 and (words[-2:] == ["ERROR", "GOTO"] or words[-1] == "RESUME")
+        if kind is not Kind.LINE_NUMBER or turns_off:
+            continue
+        if value in numbers:
+            tokens[start + 1 - line.offset : end - line.offset] = numbers[value].to_bytes(
+                2, "little"
+            )
+        else:
+            machine.console.write(b"Undefined line %d in %d\r" % (value, line.number))
+    return bytes(tokens)
+
+
+@command("CONT")
+def cont(machine: GwBasic) -> int:
+    """Go on after STOP, END or Break, unless the program has been changed since."""
+    if machine.continuation is None:
+        raise BasicError(Code.CANNOT_CONTINUE)
+    return machine.continuation
+
+
+@command("TRON")
+def trace_on(machine: GwBasic) -> None:
+    """Print each line's number as it starts."""
+    machine.tracing = True
+    machine.loop.unlink()
+
+
+@command("TROFF")
+def trace_off(machine: GwBasic) -> None:
+    """Undo TRON."""
+    machine.tracing = False
+    machine.loop.unlink()

@@ -1,0 +1,100 @@
+"""Trapping events, and the hardware that is not there."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lark import Token
+
+from retrobasic.engine.grammar import Node, subtrees, tokens_in
+from retrobasic.gwbasic.compiler import Compiler
+from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.events import PLAY, TIMER, Event
+from retrobasic.gwbasic.numbers import integer
+from retrobasic.gwbasic.vocabulary import BYTE, INTEGER, SINGLE, command, function, rule
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+_NUMBERS = {"KEY": range(1, 21), "STRIG": range(0, 7, 2), "COM": range(1, 3)}
+
+
+def _compiled(compiler: Compiler, event: Node, *, with_setting: bool) -> tuple[str, str]:
+    """Code for the kind of event and for its number, which only some forms have."""
+    kind, numbers = tokens_in(event)[0].value, subtrees(event)
+    needed = kind in _NUMBERS or (with_setting and kind != "PEN")
+    if bool(numbers) != needed and (with_setting or kind != "STRIG"):  # STRIG ON is a form too
+        raise BasicError(Code.SYNTAX_ERROR)
+    return compiler.out.constant(kind), compiler.value(numbers[0], SINGLE) if numbers else "0.0"
+
+
+def _event(kind: str, number: float) -> Event:
+    if kind not in _NUMBERS:
+        return kind, 0
+    require(integer.rounded(number) in _NUMBERS[kind])
+    return kind, integer.rounded(number)
+
+
+@rule("on_event")
+def on_event(compiler: Compiler, event: Node, line: Token) -> None:
+    """`ON KEY(n)|TIMER(seconds)|PLAY(notes)|PEN|STRIG(n)|COM(n) GOSUB line`
+
+    Give an event its handler, or with line 0 take it away. The last three never happen.
+    """
+    compiler.perform(_set_handler, *_compiled(compiler, event, with_setting=True), str(line.value))
+
+
+def _set_handler(machine: GwBasic, kind: str, number: float, line: int) -> None:
+    event, events = _event(kind, number), machine.events
+    if event == TIMER:
+        require(0 < number <= 86400)
+        events.timer_seconds = number
+    elif event == PLAY:
+        require(1 <= integer.rounded(number) <= 32)
+        events.play_notes = integer.rounded(number)
+    events.trap(event).handler = machine.program.index_of(line) if line else None
+    machine.loop.unlink()
+
+
+@rule("switch_event")
+def switch_event(compiler: Compiler, event: Node, state: Node) -> None:
+    """`KEY(n)|TIMER|PLAY|PEN|STRIG(n)|COM(n) ON|OFF|STOP`
+
+    Trap an event, ignore it, or hold it until the next ON.
+    """
+    word = compiler.out.constant(tokens_in(state)[0].value)
+    compiler.perform(_switch, *_compiled(compiler, event, with_setting=False), word)
+
+
+def _switch(machine: GwBasic, kind: str, number: float, state: str) -> None:
+    event = _event(kind, number)
+    if event not in machine.events.traps:
+        machine.loop.unlink()
+    machine.events.switch(event, state)
+
+
+@function("PEN", BYTE, gives=INTEGER)
+def pen(which: int) -> int:
+    """There is no light pen: 1 for a row or a column, and otherwise 0."""
+    require(which <= 9)
+    return int(which >= 6)
+
+
+@function("STICK", BYTE, gives=INTEGER)
+def stick(which: int) -> int:
+    """0: there is no joystick."""
+    require(which <= 3)
+    return 0
+
+
+@function("STRIG", BYTE, gives=INTEGER)
+def strig(which: int) -> int:
+    """0: there is no joystick."""
+    require(which <= 7)
+    return 0
+
+
+@command("MOTOR", BYTE)
+@command("LCOPY", BYTE)
+def nothing(ignored: int = 0) -> None:
+    """Does nothing, as on the machine."""

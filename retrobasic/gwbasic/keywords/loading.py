@@ -1,0 +1,210 @@
+"""Saving and loading programs, and one program starting another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from lark import Token
+
+from retrobasic.engine.grammar import Node, subtrees
+from retrobasic.gwbasic import program_files
+from retrobasic.gwbasic.arrays import Array
+from retrobasic.gwbasic.compiler import Compiler
+from retrobasic.gwbasic.errors import BackToPrompt, BasicError, Code, require
+from retrobasic.gwbasic.files.table import device_named
+from retrobasic.gwbasic.keywords.editing import LineRange, compiled_range, listing, without_lines
+from retrobasic.gwbasic.lexer import Kind
+from retrobasic.gwbasic.numbers import integer
+from retrobasic.gwbasic.program import DIRECT, assemble
+from retrobasic.gwbasic.variables import full_name
+from retrobasic.gwbasic.vocabulary import ADDRESS, ANY, STRING, command, rule
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+_EXTENSION = ".BAS"
+
+
+def _option(letter: Token | None, allowed: str) -> str:
+    if letter and (len(letter.value) > 1 or letter.value not in allowed):
+        raise BasicError(Code.SYNTAX_ERROR)
+    return letter.value if letter else ""
+
+
+def read_file(machine: GwBasic, path: bytes) -> bytes:
+    if device := device_named(path):
+        machine.files.device(device, reading=True)
+        raise BasicError(Code.BAD_FILE_MODE)
+    return machine.files.dos.read(machine.files.dos.name(path, _EXTENSION))
+
+
+def write_file(machine: GwBasic, path: bytes, data: bytes) -> None:
+    if device_named(path):
+        raise BasicError(Code.BAD_FILE_MODE)
+    name = machine.files.dos.name(path, _EXTENSION)
+    machine.files.require_closed(name)
+    machine.files.dos.write(name, data)
+
+
+def _load(machine: GwBasic, file: bytes, lines: dict[int, bytes] | None = None) -> None:
+    """Replace the program or, given its lines, merge into it. A fault keeps the lines before it."""
+    if program_files.is_binary(file):
+        if lines is not None:
+            raise BasicError(Code.BAD_FILE_MODE)
+        machine.load(program_files.read_binary(file))
+        machine.protected = file.startswith(program_files.PROTECTED)
+        return
+    require(lines is None or not machine.protected)
+    machine.protected = False
+    merged = dict(lines or {})
+    try:
+        for number, tokens in program_files.read_text(file):
+            merged[number] = tokens
+    except BasicError as error:
+        raise BasicError(error.code, DIRECT) from None
+    finally:
+        machine.load(assemble({number: tokens for number, tokens in merged.items() if tokens}))
+
+
+@rule("load")
+def load(compiler: Compiler, path: Node, letter: Token | None) -> None:
+    """`LOAD name[,R]`
+
+    Load a program. With R, run it and keep the files open.
+    """
+    running = str(_option(letter, "R") == "R")
+    compiler.jump(compiler.perform(_load_named, compiler.value(path, STRING), running))
+
+
+def _load_named(machine: GwBasic, path: bytes, running: bool) -> int:
+    if not running:
+        machine.files.close()
+    _load(machine, read_file(machine, path))
+    if not running:
+        raise BackToPrompt
+    return 0
+
+
+@rule("run")
+def run(compiler: Compiler, start: Node | None, letter: Token | None) -> None:
+    """`RUN [line]` or `RUN name[,R]`
+
+    Start this program afresh, or load and start another. With R, the files stay open.
+    """
+    keep_files = str(_option(letter, "R") == "R")
+    compiler.jump(compiler.perform(_run, compiler.optional(start, ANY), keep_files))
+
+
+def _run(machine: GwBasic, start: Any, keep_files: bool) -> int:
+    if not keep_files:
+        machine.files.close()
+    machine.devices.speaker.stop()
+    if isinstance(start, bytes):
+        return _load_named(machine, start, running=True)
+    index = 0 if start is None else machine.program.index_of(integer.address(start))
+    machine.clear()
+    return index
+
+
+@command("MERGE", STRING)
+def merge(machine: GwBasic, path: bytes) -> None:
+    """Add the lines of a program that was saved as text."""
+    _load(machine, read_file(machine, path), machine.program.tokens_by_line())
+    raise BackToPrompt
+
+
+@rule("save")
+def save(compiler: Compiler, path: Node, letter: Token | None) -> None:
+    """`SAVE name[,A|P]`
+
+    Save the program tokenised, as text (A) or protected (P).
+    """
+    compiler.perform(
+        _save, compiler.value(path, STRING), compiler.out.constant(_option(letter, "AP"))
+    )
+
+
+def _save(machine: GwBasic, path: bytes, form: str) -> None:
+    if device_named(path) and form == "A":
+        listing(machine, LineRange(), path)
+    if machine.protected and form != "P":
+        dos = machine.files.dos
+        with dos.errors():  # the machine would leave an empty file even in place of an older one
+            if not dos.disk.locate(dos.name(path, _EXTENSION)).exists():
+                write_file(machine, path, program_files.END_OF_FILE)
+        raise BasicError(Code.ILLEGAL_FUNCTION_CALL)
+    forms = {"A": program_files.as_text, "P": program_files.as_protected}
+    write_file(machine, path, forms.get(form, program_files.as_tokenised)(machine.program))
+
+
+@rule("declare_common")
+def declare_common(compiler: Compiler, *names: Node) -> None:
+    """`COMMON variable[()],...`
+
+    Name the variables that CHAIN passes on. It counts wherever it is in the program.
+    """
+
+
+def _common_names(machine: GwBasic) -> Iterator[str]:
+    for statement in machine.program.statements:
+        if statement.keyword == "COMMON":
+            lexemes = statement.lexemes
+            for lexeme, following in zip(lexemes, [*lexemes[1:], lexemes[0]], strict=True):
+                if lexeme.kind is Kind.NAME:
+                    name = full_name(lexeme.value, machine.variables.implied_marks)
+                    yield name + "()" * (following.value == "(")
+
+
+@rule("chain")
+def chain(
+    compiler: Compiler, merging: Node | None, path: Node, line: Node | None = None, *options: Node
+) -> None:
+    """`CHAIN [MERGE] name[,[line][,ALL][,DELETE range]]`
+
+    Run another program, or merge it into this one, keeping the files and COMMON or all variables.
+    """
+    given = {option.data: option for option in options}
+    arguments = [compiler.value(path, STRING), compiler.optional(line, ADDRESS)]
+    arguments += [str(merging is not None), str("everything" in given)]
+    deleted = (
+        compiled_range(compiler, *subtrees(given["deleting"])) if "deleting" in given else "None"
+    )
+    compiler.jump(compiler.perform(_chain, *arguments, deleted))
+
+
+def _chain(
+    machine: GwBasic,
+    path: bytes,
+    line: int | None,
+    merging: bool,
+    everything: bool,
+    deleted: LineRange | None,
+) -> int:
+    variables = machine.variables
+    lines = without_lines(machine, deleted) if deleted else machine.program.tokens_by_line()
+    file = read_file(machine, path)
+    common = set(_common_names(machine))
+    kept = {
+        name: value for name, value in variables.by_name().items() if everything or name in common
+    }
+    base, marks, functions = variables.option_base, variables.implied_marks, dict(machine.functions)
+    _load(machine, file, lines if merging else None)
+    variables.option_base = base if kept else None
+    if merging:
+        variables.implied_marks = marks
+    if everything:
+        machine.functions.update(functions)
+    for name, value in kept.items():
+        variables.adopt(name, _without_address(value))
+    machine.strings.collect()
+    if line is not None and line not in machine.program.line_starts:
+        raise BasicError(Code.ILLEGAL_FUNCTION_CALL, DIRECT)
+    return 0 if line is None else machine.program.index_of(line)
+
+
+def _without_address(value: object) -> object:
+    """A string in the old program's text has to move."""
+    if isinstance(value, Array):
+        value.cells[:] = map(_without_address, value.cells)
+    return bytes(value) if isinstance(value, bytes) else value

@@ -1,0 +1,41 @@
+"""The speaker."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from retrobasic.gwbasic.errors import require
+from retrobasic.gwbasic.macros import Macro
+from retrobasic.gwbasic.memory import TICKS_PER_SECOND
+from retrobasic.gwbasic.music import BACKGROUND_NOTES
+from retrobasic.gwbasic.vocabulary import ANY, INTEGER, SINGLE, STRING, command, function
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+_LOWEST_HERTZ = 37
+
+
+@command("SOUND", INTEGER, SINGLE)
+def sound(machine: GwBasic, hertz: int, ticks: float) -> None:
+    """Sound a tone for so many ticks (18.2 a second), after the last. 0 ticks stops it."""
+    speaker = machine.devices.speaker
+    require(ticks <= 0xFFFF)
+    if ticks == 0:
+        speaker.stop()
+        return
+    require(hertz == 0 or hertz >= _LOWEST_HERTZ)
+    speaker.wait(leaving=BACKGROUND_NOTES - 1 if machine.music.background else 0)
+    speaker.play(hertz, max(ticks, 0) / TICKS_PER_SECOND)
+
+
+@command("PLAY", STRING)
+def play(machine: GwBasic, tune: bytes) -> None:
+    """Play a tune: notes A to G, N and P; O, < and >; L and T; MN, ML, MS, MF and MB; and X."""
+    machine.music.play(Macro(machine, tune))
+
+
+@function("PLAY", ANY, gives=INTEGER)
+def notes_waiting(machine: GwBasic, ignored: object) -> int:
+    """How many background notes have yet to start."""
+    return max(machine.devices.speaker.unfinished - 1, 0)

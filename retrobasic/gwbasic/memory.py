@@ -1,0 +1,82 @@
+"""The PC's megabyte, as a view: the BIOS's bytes, BASIC's segment, video memory and the font."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from retrobasic.devices.fonts import drawn_font
+from retrobasic.gwbasic.data_segment import DataSegment
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+BASIC_SEGMENT = 0x1000
+TICKS_PER_SECOND = 1193182 / 65536
+
+_BASIC = range(16 * BASIC_SEGMENT, 16 * BASIC_SEGMENT + 0x10000)
+_VIDEO = range(0xA0000, 0xC0000)
+_FONT = range(0xFFA6E, 0xFFA6E + 8 * 128)
+_BIOS_DATA = range(0x400, 0x500)
+_ROM_START = 0xC0000
+_KEYBOARD_FLAGS, _CAPS_LOCK = 0x417, 0x40
+_BUFFER_HEAD, _BUFFER_TAIL, _BUFFER_START, _BUFFER_KEYS = 0x41A, 0x41C, 0x1E, 15
+_POWER_ON_BYTES = {
+    0x408: 0x78,
+    0x409: 0x03,  # the port of LPT1
+    0x410: 0x21,
+    0x411: 0x40,  # the equipment: one drive, 80 columns of colour, one printer
+    0x413: 0x80,
+    0x414: 0x02,  # 640K
+    0x463: 0xD4,
+    0x464: 0x03,
+    0x484: 24,  # the video controller's port, and the last row
+    0xFFFFE: 0xFC,  # the model: an AT
+}
+
+
+class Memory:
+    def __init__(self, machine: GwBasic) -> None:
+        self.segment = BASIC_SEGMENT
+        self.data_segment = DataSegment(machine)
+        self._machine = machine
+        self._spare = dict(_POWER_ON_BYTES)
+
+    def linear(self, offset: int, segment: int | None = None) -> int:
+        return 16 * (self.segment if segment is None else segment) + offset & 0xFFFFF
+
+    def peek(self, address: int) -> int:
+        if address in _BASIC:
+            return self.data_segment.peek(address - _BASIC.start)
+        if address in _VIDEO:
+            return self._machine.screen.peek(address)
+        if address in _FONT:
+            return drawn_font("pc-8x8")[address - _FONT.start]
+        live = self._bios_data() if address in _BIOS_DATA else {}
+        return live.get(address, self._spare.get(address, 0))
+
+    def _bios_data(self) -> dict[int, int]:
+        machine = self._machine
+        ticks = int(machine.devices.clock.seconds_today() * TICKS_PER_SECOND)
+        waiting = min(len(machine.devices.keyboard.typed_ahead()), _BUFFER_KEYS)
+        return {
+            _BUFFER_HEAD: _BUFFER_START,
+            _BUFFER_TAIL: _BUFFER_START + 2 * waiting,
+            0x449: machine.screen.bios_mode,
+            0x44A: machine.screen.columns,
+            0x450: machine.console.column,
+            0x451: machine.console.row,
+            **dict(enumerate(ticks.to_bytes(4, "little"), 0x46C)),
+        }
+
+    def poke(self, address: int, byte: int) -> None:
+        machine = self._machine
+        if address in _BASIC:
+            self.data_segment.poke(address - _BASIC.start, byte)
+        elif address in _VIDEO:
+            machine.screen.poke(address, byte)
+        elif address in (_BUFFER_HEAD, _BUFFER_TAIL):  # programs make them equal, to empty it
+            machine.devices.keyboard.drop_typed_ahead()
+        elif address < _ROM_START:
+            self._spare[address] = byte
+            if address == _KEYBOARD_FLAGS:
+                machine.keys.caps_lock = bool(byte & _CAPS_LOCK)

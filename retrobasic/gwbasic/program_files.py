@@ -1,0 +1,78 @@
+"""The three forms in which a program is saved: tokenised, protected and text."""
+
+import re
+from collections.abc import Iterator
+
+from retrobasic.gwbasic.errors import BasicError, Code
+from retrobasic.gwbasic.program import LARGEST, Program, linked, read_lines
+from retrobasic.gwbasic.spelling import spell_line
+from retrobasic.gwbasic.tokens import HIGHEST_LINE, LONGEST_LINE, tokenise
+
+TOKENISED, PROTECTED, END_OF_FILE = b"\xff", b"\xfe", b"\x1a"
+
+# The cipher that Paul Kocher published in 1994.
+_KEY_OF_13 = bytes.fromhex("A9 84 8D CD 75 83 43 63 24 83 19 F7 9A")
+_KEY_OF_11 = bytes.fromhex("1E 1D C4 77 26 97 E0 74 59 88 7C")
+_NUMBERED = re.compile(rb"[ \t\n]*(\d(?: *\d){0,4})(.*)", re.DOTALL)
+_LINE_END = re.compile(rb"(?<!\n)\r\n?|(?<=\r\n)\r\n?")  # LF then CR only continues a line
+
+
+def _ciphered(data: bytes, *, deciphering: bool) -> bytes:
+    result = bytearray()
+    for position, byte in enumerate(data):
+        key = _KEY_OF_13[position % 13] ^ _KEY_OF_11[position % 11]
+        before, after = 13 - position % 13, 11 - position % 11
+        if deciphering:
+            before, after = after, before
+        result.append((((byte - before) ^ key) + after) % 256)
+    return bytes(result)
+
+
+def is_binary(file: bytes) -> bool:
+    return file.startswith((TOKENISED, PROTECTED))
+
+
+def read_binary(file: bytes) -> bytes:
+    """The program in a tokenised or protected file. Whatever follows its end is ignored."""
+    data = file[1 : LARGEST + 2]
+    if file.startswith(PROTECTED):
+        data = _ciphered(data, deciphering=True)
+    return linked((line.number, line.tokens) for line in read_lines(data))
+
+
+def as_tokenised(program: Program) -> bytes:
+    return TOKENISED + program.data + END_OF_FILE
+
+
+def as_protected(program: Program) -> bytes:
+    return PROTECTED + _ciphered(program.data, deciphering=False) + END_OF_FILE
+
+
+def as_text(program: Program) -> bytes:
+    lines = [spell_line(line.number, line.tokens) + b"\r\n" for line in program.lines]
+    return b"".join(lines) + END_OF_FILE
+
+
+def split_line(text: bytes) -> tuple[int | None, bytes]:
+    """A typed line's number, if it has one, and its tokens."""
+    if not (match := _NUMBERED.match(text)):
+        return None, tokenise(text)
+    number = int(match[1].replace(b" ", b""))
+    if number > HIGHEST_LINE:
+        raise BasicError(Code.SYNTAX_ERROR)
+    return number, tokenise(match[2].removeprefix(b" ")) if match[2].strip() else b""
+
+
+def read_text(file: bytes) -> Iterator[tuple[int, bytes]]:
+    """Lines as LOAD takes them, up to the first fault. A last line with no end is dropped."""
+    text, end_mark, _ = file.partition(END_OF_FILE)
+    # The machine never met a file without a CR, but a program edited today may well be one.
+    *lines, last = _LINE_END.split(text) if b"\r" in text else text.split(b"\n")
+    for line in [*lines, last] if end_mark else lines:
+        if len(line) > LONGEST_LINE:
+            raise BasicError(Code.LINE_BUFFER_OVERFLOW)
+        number, tokens = split_line(line)
+        if number is not None:
+            yield number, tokens
+        elif line.strip():
+            raise BasicError(Code.DIRECT_STATEMENT_IN_FILE)

@@ -1,0 +1,110 @@
+"""Direct mode: Ok, and the lines that are typed after it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from retrobasic.devices.host import Break
+from retrobasic.gwbasic.console import MESSAGE_MARK
+from retrobasic.gwbasic.editor import Editor
+from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.program_files import split_line
+from retrobasic.gwbasic.spelling import spell_line
+from retrobasic.gwbasic.tokens import HIGHEST_LINE
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+_BANNER = b"retrobasic, in the manner of GW-BASIC 3.23\r%d Bytes free\r"
+
+
+class Prompt:
+    def __init__(self, machine: GwBasic) -> None:
+        self.current_line = 0
+        """What a dot stands for: the line last entered, listed or in error."""
+        self.ok_due = True
+        self._auto_step = 10
+        self._machine = machine
+        self._auto: int | None = None
+        self._offered: tuple[int, int | None] | None = None
+
+    def start_auto(self, first: int, step: int) -> None:
+        self._auto, self._auto_step, self.ok_due = first, step, False
+
+    def offer(self, line: int, offset: int | None = None) -> None:
+        """Have a line shown for editing, with the cursor at an offset in the program if given."""
+        self.current_line, self._offered = line, (line, offset)
+
+    def take_command(self) -> Callable[[], None]:
+        machine, console = self._machine, self._machine.console
+        if not machine.loop.steps and not machine.program.lines and not console.row:
+            console.write(_BANNER % (machine.strings.free))
+        if self.ok_due:
+            console.message(b"Ok")
+        self.ok_due = True
+        while True:
+            try:
+                if command := self._accept(self._take_line()):
+                    return partial(machine.obey, command)
+            except BasicError as error:
+                return partial(machine.refuse, error)
+
+    def _take_line(self) -> bytes:
+        machine, console = self._machine, self._machine.console
+        if MESSAGE_MARK in console.row_text():
+            console.clear_row()
+        self._show_offered_line()
+        label = b""
+        if self._auto is not None:
+            label = b"%d%b" % (
+                self._auto,
+                b"*" if self._auto in machine.program.line_starts else b" ",
+            )
+            console.show(label)
+        try:
+            text = Editor(
+                console, machine.keys, machine.devices.transcript, answer=False
+            ).take_line()
+        except Break:
+            self.ok_due, self._auto = self._auto is not None, None
+            console.newline()
+            raise
+        console.newline()
+        if self._auto is None:
+            return text
+        following = self._auto + self._auto_step
+        self._auto = following if following <= HIGHEST_LINE else None
+        if text == label.rstrip():  # an empty answer leaves the line alone
+            return b""
+        return text.replace(label, label.replace(b"*", b" "), 1)
+
+    def _show_offered_line(self) -> None:
+        machine, console = self._machine, self._machine.console
+        offered, self._offered = self._offered, None
+        for line in machine.program.lines:
+            if offered and line.number == offered[0] and not machine.protected:
+                text, offset = spell_line(line.number, line.tokens), offered[1]
+                sound = line.tokens[: max((offset or 0) - line.offset, 0)]
+                before = b"" if offset is None else spell_line(line.number, sound)
+                console.clear_row()
+                console.show(text)
+                console.step_back(len(text) - len(before))
+                return
+
+    def _accept(self, text: bytes) -> bytes | None:
+        """Store a numbered line; give the tokens of any other."""
+        machine = self._machine
+        number, tokens = split_line(text)
+        if number is None:
+            return tokens.strip() and tokens
+        require(not machine.protected)
+        lines = machine.program.tokens_by_line()
+        if tokens:
+            lines[number] = tokens
+        elif lines.pop(number, None) is None:
+            raise BasicError(Code.UNDEFINED_LINE_NUMBER)
+        machine.edit(lines)
+        self.current_line = number
+        return None
