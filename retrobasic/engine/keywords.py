@@ -32,6 +32,10 @@ class Keyword(Generic[Kind]):
         return bool(self._parameters) and self._parameters[0].name == "machine"
 
     @property
+    def argument_names(self) -> list[str]:
+        return [parameter.name for parameter in self._parameters[self.needs_machine :]]
+
+    @property
     def jumps(self) -> bool:
         return inspect.signature(self.behaviour).return_annotation not in (None, "None")
 

@@ -42,7 +42,7 @@ def _pieces(lexemes: Iterable[Lexeme]) -> Iterator[tuple[list[Lexeme], bool]]:
     attached = False
     for lexeme in lexemes:
         word, leader = _word(lexeme), _word(piece[0]) if piece else ""
-        if word == "'" or (word == "REM" and not piece):
+        if word == "'":
             break
         if word in (":", "ELSE"):
             yield piece, attached

@@ -62,7 +62,7 @@ def _keyword(words: list[str], position: int, quoted: Container[str]) -> tuple[S
         return _classified(word + following, leading, quoted), 2
     if leading and f"{word} {following}" in VOCABULARY.commands:
         return Symbol("COMMAND", f"{word} {following}"), 2
-    if leading and word in ("GET", "PUT") and following != "(":
+    if leading and word in ("GET", "PUT") and following not in ("(", "STEP"):
         return Symbol("COMMAND", f"{word} #"), 1
     is_trapped = position == 1 and words[0] == "ON" and following in ("(", "GOSUB")
     if word in _EVENTS and (is_trapped or (leading and words[-1] in _SWITCHES)):

@@ -38,6 +38,14 @@ def set_(compiler: Compiler, name: Token, value: Node) -> None:
     compiler.command(name.value, [compiler.evaluate(value)])
 
 
+@rule("remark")
+def remark(compiler: Compiler, text: Token) -> None:
+    """`REM text` or `' text`
+
+    A remark, to the end of the line.
+    """
+
+
 @rule("if")
 def if_(compiler: Compiler, condition: Node) -> None:
     """`IF condition THEN|GOTO ... [ELSE ...]`

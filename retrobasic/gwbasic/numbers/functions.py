@@ -32,6 +32,7 @@ def _odd_polynomial(x: float, coefficients: list[float]) -> float:
 
 
 def sqr(x: float) -> float:
+    """The square root."""
     require(x >= 0)
     return single.nearest(math.sqrt(x))
 
@@ -51,6 +52,7 @@ def _sine_of_turns(turns: Double) -> float:
 
 
 def sin(angle: float) -> float:
+    """The sine of an angle in radians."""
     if abs(angle) < 2.0**-10:
         return angle
     sine = _sine_of_turns(_part_of_a_turn(angle))
@@ -58,6 +60,7 @@ def sin(angle: float) -> float:
 
 
 def cos(angle: float) -> float:
+    """The cosine of an angle in radians."""
     return _sine_of_turns(double.add(_part_of_a_turn(angle), Double(_QUARTER), SILENT))
 
 
@@ -66,6 +69,7 @@ def tan(angle: float, faults: Faults) -> float:
 
 
 def atn(x: float) -> float:
+    """The angle, in radians, that has this tangent."""
     if x < 0:
         return -atn(-x)
     if x >= 1:
@@ -82,6 +86,7 @@ def _small_arctangent(x: float) -> float:
 
 
 def log(x: float) -> float:
+    """The natural logarithm."""
     require(x > 0)
     if x == 1:
         return 0.0

@@ -17,14 +17,20 @@ if TYPE_CHECKING:
 
 @rule("let")
 def let(compiler: Compiler, target: Node, expression: Node) -> None:
-    """`LET variable=value`: a slice, or a string made by DIM, keeps its length."""
+    """`LET variable=value`
+
+    A slice, or a string made by DIM, keeps its length.
+    """
     place = compiler.place(target)
     compiler.out.line(place.write(compiler.value(expression, place.type)))
 
 
 @rule("dim")
 def dim(compiler: Compiler, name: Token, *sizes: Node) -> None:
-    """`DIM letter[$](size,...)`: make an array. Subscripts start at 1."""
+    """`DIM letter[$](size,...)`
+
+    Make an array. Subscripts start at 1.
+    """
     key = compiler.out.constant(name.value if name.type == "STRING_NAME" else f"{name.value}()")
     wholes = [compiler.value(size, WORD) for size in sizes]
     compiler.out.line(f"{VARIABLES}.dimension({key}, [{', '.join(wholes)}])")

@@ -30,12 +30,18 @@ def plain_command(compiler: Compiler, name: Token, *arguments: Node) -> None:
 
 @rule("rem")
 def rem(compiler: Compiler) -> None:
-    """`REM text`: a remark."""
+    """`REM text`
+
+    A remark.
+    """
 
 
 @rule("if")
 def if_(compiler: Compiler, condition: Node, statement: Node) -> None:
-    """`IF number THEN statement`: do the statement unless the number is 0."""
+    """`IF number THEN statement`
+
+    Do the statement unless the number is 0.
+    """
     with compiler.out.when(f"not {compiler.value(condition, NUMBER)}"):
         compiler.jump(compiler.index + 1)
     compiler.following = statement
@@ -87,14 +93,20 @@ def stop() -> None:
 
 @rule("for")
 def for_(compiler: Compiler, name: Token, first: Node, limit: Node, step: Node | None) -> None:
-    """`FOR letter=first TO limit [STEP step]`: start a loop, or skip it if it is already over."""
+    """`FOR letter=first TO limit [STEP step]`
+
+    Start a loop, or skip it if it is already over.
+    """
     values = [compiler.value(part, NUMBER) if part else "1.0" for part in (first, limit, step)]
     compiler.jump_if_any(compiler.perform(_begin_loop, compiler.out.constant(name.value), *values))
 
 
 @rule("next")
 def next_(compiler: Compiler, name: Token) -> None:
-    """`NEXT letter`: step the variable, and go round again unless it has passed the limit."""
+    """`NEXT letter`
+
+    Step the variable, and go round again unless it has passed the limit.
+    """
     compiler.jump_if_any(compiler.perform(_repeat_loop, compiler.out.constant(name.value)))
 
 

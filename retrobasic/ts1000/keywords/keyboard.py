@@ -29,7 +29,10 @@ _STOP = bytes([TOKENS["STOP"]])
 
 @rule("input")
 def input_(compiler: Compiler, target: Node) -> None:
-    """`INPUT variable`: take an expression from the keyboard. STOP as the answer is report D."""
+    """`INPUT variable`
+
+    Take an expression from the keyboard. STOP as the answer is report D.
+    """
     place = compiler.place(target)
     compiler.out.line(place.write(compiler.perform(ask, compiler.out.constant(place.type))))
 

@@ -24,7 +24,10 @@ _OUTPUT = f"{MACHINE}.output"
 
 @rule("print")
 def print_(compiler: Compiler, items: Node) -> None:
-    """`PRINT items`: numbers and strings, with `AT row,column`, `TAB column`, `;` and `,`."""
+    """`PRINT items`
+
+    Numbers and strings, with `AT row,column`, `TAB column`, `;` and `,`.
+    """
     parts = subtrees(items)
     for part in parts:
         compiler.apply(part)
@@ -34,7 +37,10 @@ def print_(compiler: Compiler, items: Node) -> None:
 
 @rule("lprint")
 def lprint(compiler: Compiler, items: Node) -> None:
-    """`LPRINT items`: as PRINT, on the printer."""
+    """`LPRINT items`
+
+    As PRINT, on the printer.
+    """
     compiler.out.line(f"{_OUTPUT} = {MACHINE}.printer")
     print_(compiler, items)
     compiler.out.line(f"{_OUTPUT} = {MACHINE}.console")

@@ -94,7 +94,7 @@ def at_least(a: float, b: float) -> bool:
 
 
 def integer_part(number: float) -> float:
-    """INT, which tests for a fraction by subtracting."""
+    """The largest whole number that is not above it."""
     whole = float(trunc(number))
     return subtract(whole, 1.0) if number < 0 and unequal(number, whole) else whole
 

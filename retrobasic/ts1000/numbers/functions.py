@@ -52,6 +52,7 @@ def _odd_series(w: float, coefficients: list[float]) -> float:
 
 
 def exp(x: float) -> float:
+    """A power of e."""
     twos = multiply(x, _LOG2_OF_E)
     whole = integer_part(twos)
     fraction, exponent = frexp(_series(subtract(_doubled(subtract(twos, whole)), 1.0), _EXP_SERIES))
@@ -62,6 +63,7 @@ def exp(x: float) -> float:
 
 
 def ln(x: float) -> float:
+    """The natural logarithm."""
     if x <= 0:
         raise BasicError(Code.BAD_ARGUMENT)
     fraction, exponent = frexp(x)
@@ -81,6 +83,7 @@ def power(base: float, exponent: float) -> float:
 
 
 def sqr(x: float) -> float:
+    """The square root."""
     return power(x, 0.5)
 
 
@@ -96,20 +99,24 @@ def _quarter_turns(angle: float) -> tuple[float, bool]:
 
 
 def sin(angle: float) -> float:
+    """The sine of an angle in radians."""
     return _odd_series(_quarter_turns(angle)[0], _SIN_SERIES)
 
 
 def cos(angle: float) -> float:
+    """The cosine of an angle in radians."""
     quarters, folded = _quarter_turns(angle)
     complement = subtract(abs(quarters), 1.0)
     return _odd_series(complement if folded else negate(complement), _SIN_SERIES)
 
 
 def tan(angle: float) -> float:
+    """The tangent of an angle in radians."""
     return divide(sin(angle), cos(angle))
 
 
 def atn(x: float) -> float:
+    """The angle, in radians, that has this tangent."""
     if less(abs(x), 1.0):
         return _odd_series(x, _ATN_SERIES)
     reciprocal = divide(-1.0, x)
@@ -117,9 +124,11 @@ def atn(x: float) -> float:
 
 
 def asn(x: float) -> float:
+    """The angle, in radians, that has this sine."""
     cosine = sqr(negate(subtract(multiply(x, x), 1.0)))
     return _doubled(atn(divide(x, add(cosine, 1.0))))
 
 
 def acs(x: float) -> float:
+    """The angle, in radians, that has this cosine."""
     return negate(subtract(asn(x), _HALF_PI))

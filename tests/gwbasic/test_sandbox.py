@@ -1,0 +1,121 @@
+"""A listing is untrusted."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+import retrobasic
+from basic import pc
+from retrobasic.devices import disk
+
+
+@pytest.fixture(autouse=True)
+def folders():
+    Path("disk").mkdir()
+    Path("outside.txt").write_text("secret")
+    Path("disk/old.txt").write_text("kept")
+
+
+def untouched():
+    return (Path("outside.txt").read_text(), Path("disk/old.txt").read_text()) == ("secret", "kept")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "..\\outside.txt",
+        "../outside.txt",
+        "C:..\\outside.txt",
+        "\\..\\outside.txt",
+        "A\\..\\..\\outside.txt",
+    ],
+)
+@pytest.mark.parametrize(
+    "statement", ['OPEN "I",1,"{}"', 'OPEN "O",1,"{}"', 'KILL "{}"', 'NAME "OLD.TXT" AS "{}"']
+)
+def test_no_path_leads_out_of_the_disk(statement, name):
+    assert pc("10 " + statement.format(name), disk="disk").message == "Path not found in 10"
+    assert untouched()
+
+
+def test_a_host_path_is_taken_as_one_on_the_disk():
+    result = pc(f'10 OPEN "O",1,"{Path("outside.txt").resolve()}"', disk="disk")
+    assert result.ending is retrobasic.Ending.ERROR
+    assert untouched()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs special rights there")
+@pytest.mark.parametrize(
+    "statement", ['OPEN "I",1,"LINK"', 'SAVE "LINK."', 'CHDIR "UP"', 'FILES "UP\\*.*"']
+)
+def test_no_link_leads_out_of_the_disk(statement):
+    Path("disk/link").symlink_to("../outside.txt")
+    Path("disk/up").symlink_to("..")
+    assert pc(f"10 {statement}", disk="disk").message == "Path/File Access Error in 10"
+    assert untouched()
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        'OPEN "O",1,"OLD.TXT"',
+        'OPEN "A",1,"old.txt"',
+        'OPEN "R",1,"OLD.TXT":PUT 1',
+        'KILL "*.TXT"',
+        'NAME "OLD.TXT" AS "NEW.TXT"',
+        'SAVE "OLD.TXT"',
+        'BSAVE "OLD.TXT",0,1',
+        'LIST ,"OLD.TXT"',
+    ],
+)
+def test_without_a_disk_an_older_file_cannot_be_changed(statement):
+    Path("disk/test.bas").write_text(f"10 {statement}")
+    result = retrobasic.run("disk/test.bas", machine="gwbasic")
+    assert result.message == "Permission Denied in 10"
+    assert "--disk" in result.notes[0]
+    assert untouched()
+
+
+def test_without_a_disk_a_program_may_change_its_own_files():
+    Path("disk/test.bas").write_text('10 FOR I=1 TO 2:OPEN "A",1,"LOG":PRINT #1,I:CLOSE:NEXT')
+    retrobasic.run("disk/test.bas")
+    assert Path("disk/LOG").read_bytes() == b" 1 \r\n 2 \r\n\x1a"
+
+
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ('SHELL "echo x > made"', "Illegal function call in 10"),
+        ('OPEN "COM1:9600" AS 1', "Device Unavailable in 10"),
+        ("CALL A", ""),
+        ("A=USR(0)", ""),
+    ],
+)
+def test_the_host_is_out_of_reach(statement, message):
+    result = pc(f"10 {statement}", disk="disk")
+    assert (result.ending, result.message) == (retrobasic.Ending.ERROR, message)
+    assert sorted(path.name for path in Path().rglob("*")) == ["disk", "old.txt", "outside.txt"]
+
+
+def test_the_environment_is_the_machines_own():
+    program = '10 ENVIRON "A=B":PRINT ENVIRON$("PATH");"/";ENVIRON$(1);"/";ENVIRON$(2)'
+    assert pc(program).transcript == "/A=B/\n"
+
+
+def test_a_failed_save_leaves_the_old_file_whole(monkeypatch):
+    def fill_up(path, data):
+        path.write_text("half")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    assert pc('10 SAVE "OLD.TXT"', disk="disk").message == "Disk full in 10"
+    assert untouched()
+    assert [path.name for path in Path("disk").iterdir()] == ["old.txt"]
+
+
+def test_writing_for_ever_fills_only_the_machines_disk(monkeypatch):
+    monkeypatch.setattr(disk, "CAPACITY", 50_000)
+    result = pc('10 OPEN "O",1,"BIG"\n20 PRINT #1,SPACE$(200):GOTO 20', disk="disk")
+    assert result.message == "Disk full in 20"
+    assert 40_000 < Path("disk/BIG").stat().st_size <= 50_000
