@@ -8,7 +8,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from retrobasic.verify import Comparison, Difference, Verdict, summary
+from retrobasic.verify import Comparison, Verdict, summary
+from retrobasic.verify.differences import Difference
 from retrobasic.verify.printed import Span
 
 _COLOURS = {"Behaviour": "red", "Presentation": "yellow", "Accepted": "green"}
@@ -27,7 +28,7 @@ def show(comparison: Comparison) -> None:
         rows = (row.rstrip() for row in table.get().splitlines())
         click.echo("\n".join(rows) + "\n", color=True)
     for clue in summary.clues(comparison):
-        console.print(Text(clue), soft_wrap=True)
+        console.print(Text(clue, "bold"), soft_wrap=True)
     colour = "green" if comparison.verdict is Verdict.PASSED else "red"
     headline = summary.harmless(summary.headline(comparison))
     console.print(Text(headline, f"bold {colour}"), soft_wrap=True)

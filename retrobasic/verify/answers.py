@@ -1,8 +1,10 @@
 """Making up answers to a listing's questions."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from random import Random
 from typing import Any, NamedTuple
 
@@ -28,22 +30,58 @@ class Question(NamedTuple):
     """Whether each value is a string. There are none if it wants a single key."""
     numbers: tuple[float, ...]
     strings: tuple[str, ...]
+    choices: tuple[int, ...] = ()
+    """The whole numbers for which it is a menu."""
+
+
+class Lore(NamedTuple):
+    """What earlier runs have taught, by the statement that asks."""
+
+    answers: Mapping[int, Sequence[str]]
+    """Those on the way to something new."""
+    turns: Mapping[int, Sequence[tuple[str, ...]]]
+    """Runs of answers that led back to the same question, one for each route."""
 
 
 class Inventor:
-    """`proven` holds, by statement, the answers of runs that reached something new."""
+    """One run's answers. Each run has a character of its own, drawn when it starts."""
 
-    def __init__(self, listing: Listing, random: Random, proven: Mapping[int, Sequence[str]]):
+    def __init__(self, listing: Listing, random: Random, lore: Lore) -> None:
         self._listing = listing
         self._random = random
-        self._proven = proven
+        self._proven = lore.answers
+        # A few turns, played over and over, build up state that a mixture of them all would undo.
+        self._turns = {
+            index: random.sample(turns, min(len(turns), random.randint(2, 4)))
+            for index, turns in (lore.turns if random.random() < 0.5 else {}).items()
+            if len(turns) > 2
+        }
+        self._rest_of_turn: deque[str] = deque()
         # Some runs are careful enough to get deep, and others careless enough to break things.
         self._carelessness = random.choice((0.0, 0.02, 0.1, 0.3))
+        # Deep lines often need several answers to name the same thing, as few numbers will.
+        self._habit = random.choice((0.0, 0.5, 0.9))
+        self._favourites = random.choice(((0, 1), (0, 1, 1), (0, 1, 2)))
+        # Others need a list of different things, so some runs count upwards.
+        self._counts: dict[int, int] | None = {} if random.random() < 0.2 else None
 
     def answer(self, index: int, variables: Callable[[], dict[str, Any]]) -> str:
         random = self._random
+        if not self._rest_of_turn and index in self._turns and random.random() < 0.85:
+            self._rest_of_turn.extend(random.choice(self._turns[index]))
+        if self._rest_of_turn:
+            return self._rest_of_turn.popleft()
+        return self._fresh(index, variables)
+
+    def _fresh(self, index: int, variables: Callable[[], dict[str, Any]]) -> str:
+        random = self._random
         question = _question(self._listing, index)
         awkward = random.random() < self._carelessness
+        if not awkward and question.fields == (False,):
+            if self._counts is not None and len(question.choices) < 2:
+                return f"{self._counted(self._counts, index)}\n"
+            if random.random() < self._habit:
+                return f"{random.choice(self._favourites + question.choices)}\n"
         if not awkward and index in self._proven and random.random() < 0.6:
             return random.choice(self._proven[index])
         if not question.fields:
@@ -57,6 +95,14 @@ class Inventor:
             for is_string in question.fields
         ]
         return f"{','.join(fields)}\n"
+
+    def _counted(self, counts: dict[int, int], index: int) -> int:
+        """1, 2, 3 and so on, and then 0. The first question may be how long the list is."""
+        if not counts:
+            counts[index] = 0
+            return self._random.randint(5, 20)
+        counts[index] = counts.get(index, 0) + 1 if self._random.random() < 0.9 else 0
+        return counts[index]
 
     def _number(self, question: Question, variables: Callable[[], Any], awkward: bool) -> str:
         random = self._random
@@ -122,7 +168,22 @@ def _question(listing: Listing, index: int) -> Question:
     names = set(targets or [word for word in words if word.endswith("$")][:1])
     tests = [each for each in statements if "IF" in each.words and names.intersection(each.words)]
     fields = tuple(name.endswith("$") for name in targets)
-    return _gathered([*statements[index + 1 : index + 1 + _NEARBY], *tests], fields)
+    nearby = statements[index + 1 : index + 1 + _NEARBY]
+    return _gathered([*nearby, *tests], fields)._replace(choices=_choices(nearby, names))
+
+
+def _choices(following: Sequence[Statement], names: set[str]) -> tuple[int, ...]:
+    """What the answer is tested for equality with before the next question, or ON's range."""
+    found: set[int] = set()
+    for statement in takewhile(lambda each: "INPUT" not in each.words, following):
+        words = statement.words
+        tested = () if words[:1] in (("FOR",), ("LET",)) or words[1:2] == ("=",) else words
+        for name, sign, number in zip(tested, tested[1:], tested[2:], strict=False):
+            if name in names and sign == "=" and number.isdecimal():
+                found.add(int(number))
+        if words[:1] == ("ON",) and names.intersection(words):
+            found.update(range(1, words.count(",") + 2))
+    return tuple(sorted(found - {0}))
 
 
 def _targets(words: Sequence[str]) -> list[str]:

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from retrobasic.engine.ending import Ending
 from retrobasic.session import SEEDS
-from retrobasic.verify.answers import Inventor
+from retrobasic.verify.answers import Inventor, Lore
 from retrobasic.verify.pairing import Pair
 from retrobasic.verify.trials import Script, Trial, attempt
 
 _LONGEST_SCRIPT = 120
+_LONGEST_TURN = 12
 _MOST_PROVEN = 40  # answers kept for each question
 _OFTEN = 4  # a jump's count is told apart as 1, 2-3, 4-7 and more
 
@@ -31,68 +32,117 @@ class Plan(NamedTuple):
 
 class Exploration(NamedTuple):
     trial: Trial
-    jumps: frozenset[Jump]
+    jumps: dict[Jump, int]
+    """Each with the number of answers that it took to get there."""
     askers: tuple[int, ...]
     """The statement that took each answer."""
 
 
-def explore(pair: Pair, plans: Sequence[Plan], proven: dict[int, list[str]]) -> list[Exploration]:
-    return [_explore(pair, plan, proven) for plan in plans]
+class _Parent(NamedTuple):
+    """A script that stops just after making new jumps."""
+
+    script: Script
+    askers: tuple[int, ...]
+    jumps: list[Jump]
 
 
-def _explore(pair: Pair, plan: Plan, proven: dict[int, list[str]]) -> Exploration:
-    inventor = Inventor(pair.listing, Random(plan.luck), proven)
+def explore(pair: Pair, plans: Sequence[Plan], lore: Lore) -> list[Exploration]:
+    return [_explore(pair, plan, lore) for plan in plans]
+
+
+def _explore(pair: Pair, plan: Plan, lore: Lore) -> Exploration:
+    inventor = Inventor(pair.listing, Random(plan.luck), lore)
     planned = [*plan.answers, *[None] * plan.extra][: max(_LONGEST_SCRIPT, len(plan.answers))]
     askers: list[int] = []
+    steps: list[int] = []
 
-    def typist(index: int, variables: Callable[[], dict[str, Any]]) -> str | None:
+    def typist(visited: Sequence[int], variables: Callable[[], dict[str, Any]]) -> str | None:
         if len(askers) == len(planned):
             return None
-        askers.append(index)
-        return planned[len(askers) - 1] or inventor.answer(index, variables)
+        askers.append(visited[-1])
+        steps.append(len(visited))
+        return planned[len(askers) - 1] or inventor.answer(visited[-1], variables)
 
     trial = attempt(pair, Script(plan.seed, ()), typist)
-    counts = Counter(pairwise([-1, *trial.visited]))
-    jumps = frozenset((*jump, min(count.bit_length(), _OFTEN)) for jump, count in counts.items())
-    return Exploration(trial._replace(visited=list(set(trial.visited))), jumps, tuple(askers))
+    jumps = _jumps(trial.visited, steps)
+    return Exploration(trial._replace(visited=list(set(trial.visited))), jumps, (*askers,))
+
+
+def _jumps(visited: Sequence[int], steps: Sequence[int]) -> dict[Jump, int]:
+    """`steps` holds how many statements had run at each answer."""
+    path = [-1, *visited]
+    totals: Counter[tuple[int, int]] = Counter()
+    jumps: dict[Jump, int] = {}
+    for answers, (start, end) in enumerate(pairwise([0, *steps, len(visited)])):
+        for jump, count in Counter(pairwise(path[start : end + 1])).items():
+            totals[jump] += count
+            jumps.setdefault((*jump, min(totals[jump].bit_length(), _OFTEN)), answers)
+    return jumps
 
 
 class Explorer:
     """Keeps each script that made a new jump, and breeds from those that made rare ones."""
 
     def __init__(self, seed: int, start: Sequence[str]) -> None:
-        self.proven: dict[int, list[str]] = {}
+        self._proven: dict[int, list[str]] = {}
+        self._turns: dict[int, dict[frozenset[int], tuple[str, ...]]] = {}
         self._random = Random(seed)
         self._first = [Plan(seed, tuple(start), 0, 0)] if start else []
-        self._kept: list[tuple[Script, frozenset[Jump]]] = []
+        self._parents: list[_Parent] = []
         self._runs_with: Counter[Jump] = Counter()
+
+    def lore(self) -> Lore:
+        """A copy, since workers may still be reading it while more is learnt."""
+        return Lore(
+            {asker: tuple(answers) for asker, answers in self._proven.items()},
+            {asker: tuple(routes.values()) for asker, routes in self._turns.items()},
+        )
 
     def plans(self, count: int) -> list[Plan]:
         first, self._first = self._first, []
-        scripts = [script for script, _ in self._kept] or [Script(0, ())]
-        rarity = [1 / min(map(self._runs_with.__getitem__, jumps)) for _, jumps in self._kept]
-        parents = self._random.choices(scripts, rarity or None, k=count - len(first))
-        return first + [self._varied(parent, self._random.choice(scripts)) for parent in parents]
+        parents = self._parents or [_Parent(Script(0, ()), (), [])]
+        rarity = list(map(self._rarity, self._parents)) or None
+        chosen = self._random.choices(parents, rarity, k=count - len(first))
+        return first + [self._varied(parent, self._random.choice(parents)) for parent in chosen]
 
     def learn(self, exploration: Exploration) -> None:
-        trial, jumps, askers = exploration
-        new = frozenset(jumps - self._runs_with.keys())
-        self._runs_with.update(jumps)
-        if not new:
-            return
-        answers = trial.script.answers
-        if trial.ending is not Ending.WANTS_KEY:
-            answers = answers[:-1]  # the last one ended the run
-        self._kept.append((Script(trial.script.seed, answers), new))
-        for asker, answer in zip(askers, answers, strict=False):
-            known = self.proven.setdefault(asker, [])
+        (script, _, ending, *_), jumps, askers = exploration
+        usable = len(script.answers)
+        if ending is not Ending.WANTS_KEY:
+            usable = max(usable - self._random.randint(1, 2), 0)  # one of the last ended the run
+        new: dict[int, list[Jump]] = {}
+        for jump, answers in jumps.items():
+            if jump not in self._runs_with:
+                new.setdefault(min(answers, usable), []).append(jump)
+        self._runs_with.update(jumps.keys())
+        self._learn_turns(askers, script.answers)
+        for length, made in new.items():
+            start = Script(script.seed, script.answers[:length])
+            self._parents.append(_Parent(start, askers[: length + 1], made))
+        for asker, answer in zip(askers[: max(new, default=0)], script.answers, strict=False):
+            known = self._proven.setdefault(asker, [])
             known.append(answer)
             if len(known) > _MOST_PROVEN:
                 del known[self._random.randrange(len(known))]
 
-    def _varied(self, parent: Script, other: Script) -> Plan:
+    def _learn_turns(self, askers: Sequence[int], answers: tuple[str, ...]) -> None:
+        """Each route keeps its latest turn, unless that is longer than need be."""
+        last_asked: dict[int, int] = {}
+        for place, asker in enumerate(askers):
+            start = last_asked.get(asker, -_LONGEST_TURN)
+            last_asked[asker] = place
+            if place - start < _LONGEST_TURN:
+                routes, route = self._turns.setdefault(asker, {}), frozenset(askers[start:place])
+                if route not in routes or place - start <= len(routes[route]):
+                    routes[route] = answers[start:place]
+
+    def _rarity(self, parent: _Parent) -> float:
+        """A jump that was never made before is worth more than an old one made more often."""
+        return max(1 / (self._runs_with[jump] * jump[2] ** 2) for jump in parent.jumps)
+
+    def _varied(self, parent: _Parent, other: _Parent) -> Plan:
         random = self._random
-        answers: list[str | None] = list(parent.answers)
+        answers: list[str | None] = list(parent.script.answers)
         cut = random.randint(0, len(answers))
         match random.choice(("extend", "extend", "cut", "change", "repeat", "splice", "afresh")):
             case "cut":
@@ -100,12 +150,14 @@ class Explorer:
             case "change":
                 answers[cut : cut + 1] = [None]
             case "repeat":
-                answers[cut:cut] = answers[cut : cut + random.randint(1, 4)] * random.randint(1, 8)
+                # Since an earlier asking of the same question, the answers make a whole turn.
+                turns = [at for at, by in enumerate(parent.askers[:-1]) if by == parent.askers[-1]]
+                answers += answers[random.choice(turns[-2:] or [cut]) :] * random.randint(1, 8)
             case "splice":
-                answers[cut:] = other.answers[random.randint(0, len(other.answers)) :]
+                answers[cut:] = other.script.answers[random.randint(0, len(other.askers)) :]
             case "afresh":
                 answers = []
         # The same luck is often needed to get as far again.
-        seed = parent.seed if answers and random.random() < 0.6 else random.choice(SEEDS)
-        extra = random.choice((2, 5, 10, 25))
+        seed = parent.script.seed if answers and random.random() < 0.6 else random.choice(SEEDS)
+        extra = random.choice((3, 10, 20, 40))
         return Plan(seed, tuple(answers[:_LONGEST_SCRIPT]), extra, random.getrandbits(32))

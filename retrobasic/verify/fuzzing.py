@@ -110,9 +110,9 @@ class _Campaign:
         generation = min(max(runs // _GENERATIONS, _SMALLEST_GENERATION), _LARGEST_GENERATION)
         while self.tally.runs < runs:
             plans = explorer.plans(min(generation, runs - self.tally.runs))
-            proven = {asker: list(answers) for asker, answers in explorer.proven.items()}
+            lore = explorer.lore()
             batches = _batches(plans, 1 if self._slow else _RUNS_A_TASK)
-            tasks = [partial(explore, self._pair, batch, proven) for batch in batches]
+            tasks = [partial(explore, self._pair, batch, lore) for batch in batches]
             for explorations in self._results(tasks):
                 for exploration in explorations:
                     explorer.learn(exploration)

@@ -1,6 +1,6 @@
 """Running a listing or a bundled port, and keeping a trace of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from enum import Flag, auto
 from typing import Any
@@ -19,8 +19,8 @@ from retrobasic.verify.readings import Readings
 from retrobasic.verify.source import Statement, statements_of
 from retrobasic.verify.trace import Answer, Draw, Frame, Picture, Trace
 
-Typist = Callable[[int, Callable[[], dict[str, Any]]], str | None]
-"""Given the statement that asks and a way to see the variables, gives more keys or None."""
+Typist = Callable[[Sequence[int], Callable[[], dict[str, Any]]], str | None]
+"""Given the statements run so far and a way to see the variables, gives more keys or None."""
 
 
 class Detail(Flag):
@@ -76,7 +76,7 @@ class _Recorder:
         machine.loop.observer = self._on_statement if self._authors else trace.visited.append
         if typist:
             keyboard = machine.devices.keyboard
-            keyboard.supply = lambda: typist(trace.visited[-1], machine.export_variables)
+            keyboard.supply = lambda: typist(trace.visited, machine.export_variables)
         now = machine.devices.clock.now
 
         def noted() -> datetime:
@@ -128,7 +128,7 @@ class _Recorder:
                 cells = b"".join([screen.characters, screen.attributes])
                 trace.frames.append(Frame(cells, screen.cursor, screen.border, len(trace.paper)))
             else:
-                trace.frames.append(Frame(screen.cells(), None, 0, len(trace.paper)))
+                trace.frames.append(Frame(screen.display_file(), None, 0, len(trace.paper)))
         if self._authors:
             shown, line = screen.snapshot(), self._line()
             self._authors.update(shown, line)

@@ -53,6 +53,8 @@ def headline(comparison: Comparison) -> str:
     findings = comparison.findings
     accepted = len(comparison.differences) - len(findings)
     aside = f"match: {comparison.match}" + (f"; {accepted:,} accepted" if accepted else "")
+    if comparison.wrong_ranges:
+        aside += f"; {counted(len(comparison.wrong_ranges), 'draw')} from another range"
     if not findings:
         return f"No differences ({aside})."
     kinds = Counter(difference.kind for difference in findings)

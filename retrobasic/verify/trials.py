@@ -1,7 +1,7 @@
 """One run of the fuzzer, and the symptoms by which its findings are told apart."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from retrobasic.engine.ending import Ending
 from retrobasic.ports import load_port
@@ -44,15 +44,14 @@ def attempt(pair: Pair, script: Script, typist: Typist | None = None) -> Trial:
     """Run the script, and then whatever the typist adds to it."""
     typed = list(script.answers)
 
-    def noted(*situation: object) -> str | None:
-        assert typist
-        if answer := typist(*situation):  # type: ignore[arg-type]
+    def noted(visited: Sequence[int], variables: Callable[[], dict[str, Any]]) -> str | None:
+        if answer := typist and typist(visited, variables):
             typed.append(answer)
         return answer
 
     detail = Detail.FRAMES if pair.by_screens else Detail.TEXT if pair.port else Detail(0)
     settings = pair.settings(script.seed)
-    ours = trace_listing(pair.listing, script.keys, settings, detail, noted if typist else None)
+    ours = trace_listing(pair.listing, script.keys, settings, detail, noted)
     script = Script(script.seed, tuple(typed))
     trial = Trial(script, ours.visited, ours.outcome.ending, {}, obstacle=obstacle_in(ours))
     if trial.obstacle:
