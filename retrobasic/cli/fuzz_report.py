@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from retrobasic.cli.outputs import OutputFile
 from retrobasic.errors import explained
-from retrobasic.verify import Finding, FuzzReport
 from retrobasic.verify.summary import counted, harmless
+from retrobasic.verify.tally import Finding, FuzzReport
 
 
 class Replay(NamedTuple):

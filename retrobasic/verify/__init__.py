@@ -1,19 +1,24 @@
-"""Proving a port true, and testing a listing. The names here are public."""
+"""Proving a port true, and testing a listing and its dice. The names here are public."""
 
+from retrobasic.verify.auditing import Audit, audit
 from retrobasic.verify.comparing import Comparison, diff
-from retrobasic.verify.differences import Difference
 from retrobasic.verify.fuzzing import fuzz
 from retrobasic.verify.page import web_page
-from retrobasic.verify.tally import Finding, FuzzReport
+from retrobasic.verify.quality import RngReport, examine_rng
+from retrobasic.verify.streams import random_numbers
+from retrobasic.verify.tally import FuzzReport
 from retrobasic.verify.verdict import Verdict
 
 __all__ = [
+    "Audit",
     "Comparison",
-    "Difference",
-    "Finding",
     "FuzzReport",
+    "RngReport",
     "Verdict",
+    "audit",
     "diff",
+    "examine_rng",
     "fuzz",
+    "random_numbers",
     "web_page",
 ]

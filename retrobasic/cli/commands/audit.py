@@ -1,0 +1,34 @@
+"""`retrobasic audit`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from retrobasic.cli import verifying
+from retrobasic.cli.options import FILE
+from retrobasic.files import read_text
+from retrobasic.verify.auditing import CAVEAT, audit, in_plain_words
+
+
+@click.command("audit")
+@click.argument("printout", type=FILE)
+@verifying.as_json
+def command(printout: Path, as_json: bool) -> int:
+    """Say whether the randomizer could have made a play-by-mail PRINTOUT.
+
+    \b
+    Example:
+      retrobasic audit printer.txt
+
+    \b
+    Exit status: 0 it could, 1 it could not or rolls are missing,
+    2 could not judge (as with too few rolls).
+    """
+    result = audit(read_text(printout, "printout"))
+    if as_json:
+        games = [{"verdict": game.verdict.value} | asdict(game) for game in result.games]
+        verifying.echo_json(result, games=games, caveat=CAVEAT)
+    else:
+        click.echo("\n".join(in_plain_words(result)))
+    return result.verdict.exit_status

@@ -1,0 +1,110 @@
+"""Both machines' generators as arithmetic on whole arrays."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from retrobasic.dialects import dialect_of
+from retrobasic.gwbasic import generator as pc_generator
+from retrobasic.gwbasic.numbers import decimal as pc_decimal
+from retrobasic.ports import pc, timex
+from retrobasic.ts1000.numbers import decimal as ts_decimal
+
+Integers = NDArray[np.int64]
+
+_BLOCK = 1 << 16
+
+
+class Congruence(NamedTuple):
+    """The step from a state to `(multiplier * state + increment) % modulus`."""
+
+    multiplier: int
+    increment: int
+    modulus: int
+
+    def applied(self, states: Integers) -> Integers:
+        return (self.multiplier * states + self.increment) % self.modulus
+
+    def then(self, other: "Congruence") -> "Congruence":
+        multiplier = other.multiplier * self.multiplier % self.modulus
+        increment = (other.multiplier * self.increment + other.increment) % self.modulus
+        return Congruence(multiplier, increment, self.modulus)
+
+    def repeated(self, times: int) -> "Congruence":
+        if times == 0:
+            return Congruence(1, 0, self.modulus)
+        half = self.repeated(times // 2)
+        return half.then(half).then(self) if times % 2 else half.then(half)
+
+    def blocks(self, state: int) -> Iterator[Integers]:
+        """The states that follow one, for ever."""
+        block = self.applied(np.array([state], np.int64))
+        while len(block) < _BLOCK:
+            block = np.concatenate([block, self.repeated(len(block)).applied(block)])
+        leap = self.repeated(_BLOCK)
+        while True:
+            yield block
+            block = leap.applied(block)
+
+
+class Model(NamedTuple):
+    step: Congruence
+    scale: int
+    """RND is the state divided by this."""
+    start: Callable[[int | None], int]
+    """The state before the first draw, for a seed or for none."""
+    below: Callable[[int, float], float]
+    printed: Callable[[float], str]
+
+
+def _pc_start(seed: int | None) -> int:
+    generator = pc_generator.Generator(seed)
+    if seed is not None:
+        generator.randomize(0)
+    return generator.state
+
+
+def _pc_printed(value: float) -> str:
+    return pc_decimal.format_number(value).decode().strip()
+
+
+_MODELS = {
+    "gwbasic": Model(
+        Congruence(214013, 2531011, 1 << 24), 1 << 24, _pc_start, pc.below, _pc_printed
+    ),
+    "ts1000": Model(
+        Congruence(75, 74, 65537),
+        1 << 16,
+        lambda seed: seed or 0,
+        timex.below,
+        cache(ts_decimal.format_number),
+    ),
+}
+
+
+def model_of(machine: str) -> Model:
+    dialect_of(machine)  # refuses an unknown name
+    return _MODELS[machine]
+
+
+@cache
+def face_edges(machine: str, sides: int) -> Integers:
+    """The lowest state that gives each face, and then the scale, by the machine's own rounding."""
+    model = model_of(machine)
+
+    def face(state: int) -> int:
+        return int(model.below(sides, state / model.scale))
+
+    states = range(model.scale)
+    return np.array([*(bisect_left(states, n, key=face) for n in range(sides)), model.scale])
+
+
+def faces(machine: str, sides: int, states: Integers) -> Integers:
+    """INT(RND*sides) for each state."""
+    exact = states * sides // model_of(machine).scale
+    # Rounding can only lift the product, and only to the next face.
+    return exact + (states >= face_edges(machine, sides)[exact + 1])

@@ -1,0 +1,92 @@
+"""Reading the randomizer's printout, however it has been retyped or sent."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from retrobasic.errors import RetrobasicError
+from retrobasic.ports.randomizer.rules import LAST_ROLL, Kind, Roll
+
+MOST_GAMES = 100
+
+_SOFT_BREAK = re.compile(r"=\r?\n")  # e-mail's quoted-printable, like the next
+_ESCAPED = re.compile(r"=(09|0C|0D|0A|20|2E|A0|C2=A0)")
+_BREAKING_TAG = re.compile(r"<(?:br|/p|/div|/tr)\b[^<>]*>", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>", re.IGNORECASE)
+_RULE = re.compile(r"\.{20,}")
+_LABEL = re.compile(
+    r"(?=PLAYER\s*NAME\s*:|\bGAME\s*:|\bDATE\s*:|DIE\s*ROLL\s*NUMBER|KEY\s*TO\s*DIE)", re.IGNORECASE
+)
+_NAME = re.compile(r"(PLAYER\s*NAME|GAME)\s*:(.*)", re.IGNORECASE)
+_HEADINGS = re.compile(r"(DIE\W*)?ROLL\W*(NUMBER|NO)?\W*TYPE\W*RESULT", re.IGNORECASE)
+_FOOT = re.compile(r"KEY\s*TO\s*DIE|PROGRAM\s*TERMINATED", re.IGNORECASE)
+_MARGIN = " \t>|*#\"'\x1a\ufeff\u200b"
+_GAP = re.compile(r"[\s,;|\"']+|\.{2,}|[.):](?=\s)|\s-+\s")
+_NUMBER = re.compile(r"[0-9]{1,9}")
+_MISTYPED_NUMBER = re.compile(r"[0-9OoIlSB.?-]{1,9}")
+
+
+@dataclass
+class Game:
+    player: str = ""
+    title: str = ""
+    rolls: list[Roll] = field(default_factory=list)
+
+
+def read_games(text: str) -> list[Game]:
+    """A game starts at a heading, or where the numbers start again from 1."""
+    rows = list(_rows(text))
+    has_headings = any(_HEADINGS.match(row) for _, row in rows)
+    games = [Game()]
+    in_table = not has_headings
+    for place, row in rows:
+        name, headings = _NAME.match(row), _HEADINGS.match(row)
+        if (name or headings) and games[-1].rolls:
+            games.append(Game())
+        if name:
+            setattr(games[-1], "title" if name[1].upper() == "GAME" else "player", name[2].strip())
+        elif headings or _FOOT.match(row):
+            in_table = bool(headings)
+        elif roll := _roll(row, place, in_table):
+            if roll.number == 1 and games[-1].rolls and games[-1].rolls[-1].number > 1:
+                games.append(Game())
+            games[-1].rolls.append(roll)
+        if len(games) > MOST_GAMES + 1:
+            break
+    if len(games := [game for game in games if game.rolls]) > MOST_GAMES:
+        raise RetrobasicError(f"the printout holds more than the limit of {MOST_GAMES} games")
+    return games
+
+
+def _rows(text: str) -> Iterator[tuple[int, str]]:
+    """Each with its line in the file. Rows that a mailer ran together are parted again."""
+    text = _SOFT_BREAK.sub("\0", text)
+    place = 1
+    for line in re.split(r"\r*\n|\r", text):
+        plain = _ESCAPED.sub(" ", line.replace("\0", ""))
+        plain = html.unescape(_TAG.sub(" ", _BREAKING_TAG.sub("\n", plain)))
+        plain = _LABEL.sub("\n", _RULE.sub("\n", unicodedata.normalize("NFKC", plain)))
+        yield from ((place, row.strip(_MARGIN)) for row in plain.splitlines())
+        place += 1 + line.count("\0")
+
+
+def _roll(row: str, place: int, in_table: bool) -> Roll | None:
+    """Whatever follows the result is the player's own: the modifiers and the final result.
+
+    In the table, a row that looks like a roll must be one. Outside it, such a row may as well be
+    a date or a telephone number.
+    """
+    fields = [part for part in _GAP.split(row.rstrip("."), maxsplit=8) if part][:3]
+    if len(fields) == 3 and all(map(_NUMBER.fullmatch, fields)):
+        number, kind, result = map(int, fields)
+        if kind in list(Kind) and 1 <= number <= LAST_ROLL and (in_table or result <= 100):
+            return Roll(number, Kind(kind), result)
+    resembles = sum(bool(_MISTYPED_NUMBER.fullmatch(part)) for part in fields) == len(fields) > 1
+    if in_table and resembles and any(map(_NUMBER.fullmatch, fields)):
+        raise RetrobasicError(
+            f"line {place} of the printout, {' '.join(row.split())[:40]!r}, is not a roll's number,"
+            " a type from 1 to 9 and a result: mend it or take it out"
+        )
+    return None
