@@ -15,6 +15,7 @@ from retrobasic.ts1000.numbers import arithmetic
 from retrobasic.ts1000.program import assemble
 from retrobasic.ts1000.tape import Tape
 from retrobasic.ts1000.tokens import TOKENS
+from retrobasic.ts1000.variables import Loop
 from retrobasic.ts1000.vocabulary import NUMBER
 
 __all__ = ["Code", "Report", "Timex", "Ts1000", "arithmetic", "below", "in_line", "plugged_in"]
@@ -84,6 +85,10 @@ class Timex:
         """Let the answers to INPUT use these variables."""
         for name, number in numbers.items():
             self._machine.variables.set_number(name, float(number))
+
+    def expose_counter(self, name: str, number: float) -> None:
+        """As `expose`, for the variable of a FOR, which takes more memory."""
+        self._machine.variables.set_loop(name, float(number), Loop(limit=0.0, step=0.0, line=0))
 
     def dimension(self, name: str, size: float, *, line: int) -> None:
         with in_line(line):

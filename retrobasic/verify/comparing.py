@@ -30,7 +30,6 @@ from retrobasic.verify.verdict import Verdict
 
 MAX_STEPS = 2_000_000
 
-_SEEDED_START = datetime(1980, 1, 1)
 _EVERYTHING = Detail.FRAMES | Detail.TEXT | Detail.PICTURES
 
 
@@ -133,8 +132,7 @@ def first_keys(keys: str, count: int) -> str:
 
 def _trace_port(pair: Pair, seed: int, keys: str, detail: Detail, original: Trace) -> Trace:
     if isinstance(pair.port, Path):
-        start = pair.clock or _SEEDED_START
-        return trace_script(pair.port, keys, pair.listing.machine, original, start, pair.timeout)
+        return trace_script(pair.port, keys, pair.listing.machine, original, pair.timeout)
     assert pair.port
     return trace_port(load_port(pair.port), keys, pair.settings(seed), detail, original)
 

@@ -12,11 +12,11 @@ _TICK = timedelta(milliseconds=10)
 class Readings:
     """Between two answers, the port's nth look at the clock sees what the original's nth saw."""
 
-    def __init__(self, original: Trace, start: datetime) -> None:
+    def __init__(self, original: Trace) -> None:
         self._waiting: defaultdict[int, deque[datetime]] = defaultdict(deque)
         for answers, moment in original.readings:
             self._waiting[answers].append(moment)
-        self._latest = start
+        self._latest = original.started
         self._extra = 0
         self._answers = 0
 

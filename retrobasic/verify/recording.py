@@ -1,6 +1,7 @@
 """Running a listing or a bundled port, and keeping a trace of it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from enum import Flag, auto
 from typing import Any
@@ -16,6 +17,7 @@ from retrobasic.session import Settings, power_on
 from retrobasic.verify.authors import Authors
 from retrobasic.verify.draws import choices_in_basic
 from retrobasic.verify.readings import Readings
+from retrobasic.verify.scratch_disk import scratch_disk
 from retrobasic.verify.source import Statement, statements_of
 from retrobasic.verify.trace import Answer, Draw, Frame, Picture, Trace
 
@@ -35,8 +37,9 @@ class Detail(Flag):
 def trace_listing(
     listing: Listing, keys: str, settings: Settings, detail: Detail, typist: Typist | None = None
 ) -> Trace:
-    recorder = _Recorder(listing.machine, keys, settings, detail)
-    return recorder.run_listing(listing, typist)
+    with scratch_disk(listing, keys) as disk:
+        recorder = _Recorder(listing.machine, keys, replace(settings, disk=disk), detail)
+        return recorder.run_listing(listing, typist)
 
 
 def trace_port(port: Port, keys: str, settings: Settings, detail: Detail, original: Trace) -> Trace:
@@ -44,26 +47,23 @@ def trace_port(port: Port, keys: str, settings: Settings, detail: Detail, origin
 
 
 class _Witness(Host):
-    def __init__(self, trace: Trace) -> None:
-        super().__init__()
-        self._trace = trace
+    last_note = ""
 
     def announce(self, note: str) -> None:
-        self._trace.obstacle = note
+        self.last_note = note
 
 
 class _Recorder:
     def __init__(self, machine: str, keys: str, settings: Settings, detail: Detail) -> None:
-        self._trace = Trace()
         self._encoding = dialect_of(machine).printer_encoding
         self._statements: tuple[Statement, ...] = ()
         self._keeps_frames = Detail.FRAMES in detail
-        host = _Witness(self._trace)
+        self._host, paper = _Witness(), bytearray()
+        sinks = (self._on_paper, self._on_text) if Detail.TEXT in detail else (paper.extend, len)
+        self._machine = power_on(machine, self._host, settings, *sinks)
+        self._trace = Trace(self._machine.devices.clock.now(), paper=paper)
         if Detail.TEXT in detail:
-            self._machine = power_on(machine, host, settings, self._on_paper, self._on_text)
             self._tap_generator()
-        else:
-            self._machine = power_on(machine, host, settings, self._trace.paper.extend, len)
         screen = self._machine.screen
         self._authors = Authors(screen.snapshot()) if Detail.PICTURES in detail else None
         self._machine.devices.keyboard.press(split_keys(keys))
@@ -88,14 +88,14 @@ class _Recorder:
 
     def run_port(self, port: Port, original: Trace) -> Trace:
         machine = self._machine
-        readings = Readings(original, machine.devices.clock.now())
+        readings = Readings(original)
         _tap(machine.devices.clock, now=lambda: readings.now(len(self._trace.answers)))
         return self._finished(machine.supervise(lambda: port.play(machine)))
 
     def _finished(self, outcome: Outcome) -> Trace:
         self._look()
-        if outcome.ending not in (Ending.LIMIT, Ending.ERROR) or outcome.message:
-            self._trace.obstacle = ""  # it was only a remark in passing
+        if outcome.ending in (Ending.LIMIT, Ending.ERROR) and not outcome.message:
+            self._trace.obstacle = self._host.last_note
         self._trace.outcome, self._trace.last_line = outcome, self._line()
         return self._trace
 

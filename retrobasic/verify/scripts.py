@@ -7,7 +7,6 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
 from itertools import chain
 from pathlib import Path
 from threading import Event, Timer
@@ -38,11 +37,9 @@ class _Over(Exception):
         self.outcome = Outcome(ending, message)
 
 
-def trace_script(
-    script: Path, keys: str, machine: str, original: Trace, start: datetime, timeout: float
-) -> Trace:
+def trace_script(script: Path, keys: str, machine: str, original: Trace, timeout: float) -> Trace:
     """The script gets the original's random numbers and clock readings."""
-    partner = _Partner(script, keys, machine, original, start)
+    partner = _Partner(script, keys, machine, original)
     out_of_time = Event()
     process = subprocess.Popen(
         [sys.executable, "-B", "-P", "-X", "utf8", _HARNESS, script],
@@ -79,17 +76,15 @@ def trace_script(
 class _Partner:
     """Answers the messages from `harness.py`, each with the method of its verb."""
 
-    def __init__(
-        self, script: Path, keys: str, machine: str, original: Trace, start: datetime
-    ) -> None:
-        self.trace = Trace()
+    def __init__(self, script: Path, keys: str, machine: str, original: Trace) -> None:
+        self.trace = Trace(original.started)
         self._name = script.name
         *answers, self._unfinished = _typed_lines(keys)
         self._answers = iter(answers)
         self._below = pc.below if machine == "gwbasic" else timex.below
         drawn = [draw.value for draw in original.draws]
         self._numbers = chain(drawn, iter(original.draw_more, None))
-        self._readings = Readings(original, start)
+        self._readings = Readings(original)
 
     def serve(self, messages: IO[bytes], replies: IO[bytes]) -> None:
         while (message := messages.readline(_LONGEST_MESSAGE)).endswith(b"\n"):

@@ -47,6 +47,7 @@ class Picture(NamedTuple):
 
 @dataclass
 class Trace:
+    started: datetime
     outcome: Outcome = field(default=Outcome(Ending.FINISHED))
     obstacle: str = ""
     """Our words, if a limit or something that is not emulated stopped the run."""

@@ -43,10 +43,13 @@ class Trial(NamedTuple):
 def attempt(pair: Pair, script: Script, typist: Typist | None = None) -> Trial:
     """Run the script, and then whatever the typist adds to it."""
     typed = list(script.answers)
+    out_of_keys = False
 
     def noted(visited: Sequence[int], variables: Callable[[], dict[str, Any]]) -> str | None:
+        nonlocal out_of_keys
         if answer := typist and typist(visited, variables):
             typed.append(answer)
+        out_of_keys = not answer
         return answer
 
     detail = Detail.FRAMES if pair.by_screens else Detail.TEXT if pair.port else Detail(0)
@@ -54,6 +57,8 @@ def attempt(pair: Pair, script: Script, typist: Typist | None = None) -> Trial:
     ours = trace_listing(pair.listing, script.keys, settings, detail, noted)
     script = Script(script.seed, tuple(typed))
     trial = Trial(script, ours.visited, ours.outcome.ending, {}, obstacle=obstacle_in(ours))
+    if out_of_keys and trial.ending is Ending.LIMIT and pair.port is None:
+        return trial._replace(ending=Ending.WANTS_KEY, obstacle="")  # a game, playing on by itself
     if trial.obstacle:
         return trial
     error = ours.outcome.message if ours.outcome.ending is Ending.ERROR else ""

@@ -54,7 +54,7 @@ class _Tracker:
             self._timex.expose(F=number)
             self._timex.print("HIT POINTS FOR ", number, at=(_UPPER_ROW, 1))
             self._fight.enter(number, self._ask("H", line=320))
-        self._timex.expose(F=self._past_the_last)
+        self._timex.expose_counter("F", self._past_the_last)
 
     def run_menu(self) -> None:
         """Quirk: a choice that is negative or a fraction returns, and the fight is lost."""
@@ -154,7 +154,7 @@ class _Tracker:
     def _show_rolls(self, sides: float, times: float) -> None:
         """Quirks: 22 rolls or more overfill the screen, and SPACE at the pause is BREAK."""
         self._timex.clear()
-        self._timex.expose(H=1)
+        self._timex.expose_counter("H", 1)
         for count in count_to(times):
             result = die(sides, self._timex.rnd())
             with in_line(1480):
