@@ -1,0 +1,257 @@
+"""A listing against a Python script."""
+
+import json
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+import retrobasic
+from retrobasic import verify
+from retrobasic.cli import main
+from retrobasic.verify import Verdict, words
+
+EXAMPLE = Path(__file__).parents[2] / "docs" / "example"
+
+
+def diff(listing, script, machine="gwbasic", **options):
+    Path("port.py").write_text(script, encoding="utf-8")
+    return verify.diff(retrobasic.parse_listing(listing, machine), "port.py", **options)
+
+
+def found(comparison):
+    return [(difference.kind, difference.line) for difference in comparison.findings]
+
+
+@pytest.mark.parametrize(
+    ("basic", "port", "same"),
+    [
+        ("DON'T  PANIC, 42 !", "Dont panic: 42", True),
+        ("H A N G M A N", "Hangman", True),
+        (" .3333333 ", "0.3333333333333333", True),
+        (" .3333333 ", "0.33333", False),
+        (" 1.234568E+07 ", "12345678", True),
+        (" 1E+07 ", "14000000", False),
+        (" 3 ", "3.0", True),
+        (" 3 ", "3.4", False),
+        (" 0 ", "0.04", False),
+        (" 1234567 ", "1234568", False),
+        ("$ 12500 ", "$12,500", True),
+        ("IS-5 ", "is -5", True),
+        ("IS-5 ", "is 5", False),
+        ("1-100", "1 - 100", True),
+        (" 1  2 ", "12", False),
+        ("WAIT...5", "wait 5", True),
+        ("WIN 5", "5 win", False),
+    ],
+)
+def test_words_agree_without_case_spacing_or_punctuation(basic, port, same):
+    assert words.agree(basic, port, words=True) is same
+
+
+@pytest.mark.parametrize("machine", ["gwbasic", "ts1000"])
+def test_each_use_of_random_takes_one_rnd(machine):
+    expressions = (
+        "RND",
+        "INT(RND*6)+1",
+        "INT(RND*5)*2",
+        "INT(RND*3)+7",
+        "2+RND*4",
+        "INT(RND*999999)",
+    )
+    listing = "\n".join(f"{n + 1} PRINT {text}" for n, text in enumerate(expressions))
+    script = """
+import random
+from random import randint, choice, shuffle
+random.seed(5)
+print(random.random(), randint(1, 6), random.randrange(0, 10, 2), choice([7, 8, 9]))
+print(round(random.uniform(2, 6), 9), random.randrange(999999))
+"""
+    comparison = diff(listing, script, machine, seed=3)
+    assert [each for each in found(comparison) if each[0] != "rounding"] == []
+    assert (comparison.parting, comparison.wrong_ranges) == (None, ())
+
+
+def test_seeding_by_a_negative_rnd_is_no_draw():
+    comparison = diff("10 X=RND(-7): PRINT RND", "import random; print(random.random())")
+    assert (comparison.verdict, comparison.parting) == (Verdict.PASSED, None)
+
+
+@pytest.mark.parametrize("use", ["shuffle([1, 2])", "gauss(0, 1)", "Random(1)", "SystemRandom()"])
+def test_any_other_use_of_random_cannot_be_judged(use):
+    comparison = diff("10 PRINT 1", f"import random\ntry: random.{use}\nexcept: print(1)")
+    assert comparison.verdict is Verdict.UNJUDGED
+    assert f"port.py line 2 uses random.{use.partition('(')[0]}" in comparison.obstacle
+
+
+def test_a_wrong_range_stands_out_from_a_reworded_banner(capsys):
+    files = [str(EXAMPLE / name) for name in ("dragon.bas", "dragon.py")]
+    assert main(["diff", *files, "--keys", str(EXAMPLE / "dragon.keys"), "--seed", "3"]) == 1
+    shown = [row.rstrip() for row in capsys.readouterr().out.splitlines() if "──" not in row]
+    page = (EXAMPLE.parent / "preservationists.md").read_text("utf-8").splitlines()
+    assert "Draw 2 has another range: 6 values at line 80, but 5 at the port's line 19." in shown
+    assert [row for row in shown if row not in page] == []
+
+
+def test_every_difference_is_listed_with_its_line_and_kind():
+    listing = """10 PRINT "OLD BANNER"
+20 INPUT "GUESS";G
+30 IF G<5 THEN PRINT "TOO LOW" ELSE PRINT "TOO HIGH"
+40 PRINT "SCORE";: PRINT G*2;
+50 PRINT "OF";G*3
+60 PRINT 100/3+1E-5
+70 PRINT "BYE"
+"""
+    script = """print("New banner, 2021")
+g = int(input("Guess? "))
+print("Too high")
+print("Points", g * 2, "of", g * 4)
+print(100 / 3)
+"""
+    comparison = diff(listing, script, keys="3\n")
+    assert set(found(comparison)) == {
+        *(("wording", 10), ("branch", 30), ("wording", 40), ("number", 50)),
+        *(("rounding", 60), ("wording", 70)),
+    }
+    numbers = diff(listing, script, keys="3\n", match="numbers")
+    assert found(numbers) == [("number", 10), ("number", 50), ("rounding", 60)]
+
+
+def test_a_long_table_of_dice_is_lined_up_row_by_row():
+    listing = '10 FOR I=1 TO 900: PRINT "ROLLED";I MOD 6: NEXT'
+    script = "for i in range(1, 901): print('Rolled', 7 if i in (2, 700) else i % 6)"
+    assert [each.port for each in diff(listing, script).findings] == ["Rolled 7"] * 2
+
+
+def test_the_counts_of_draws_part_where_a_draw_is_missing():
+    listing = "10 A=RND\n20 INPUT X\n30 A=RND\n40 A=RND\n50 INPUT X"
+    script = "from random import random\nrandom(); input('? '); random(); input('? ')"
+    comparison = diff(listing, script, keys="1\n1\n")
+    parting = comparison.parting
+    assert (parting.answers, parting.original_draws, parting.port_draws) == (1, 3, 2)
+    assert (parting.line, comparison.verdict) == (40, Verdict.PASSED)
+
+
+def test_a_range_is_read_from_a_scaled_random():
+    comparison = diff("10 A=INT(100*RND(1)+1)", "import random\nint(random.random() * 99) + 1")
+    assert [(each.choices, each.port_choices) for each in comparison.wrong_ranges] == [(100, 99)]
+
+
+def test_an_exact_match_of_a_script_goes_by_its_transcript():
+    listing = '10 INPUT "N";N: PRINT N;N'
+    assert not found(diff(listing, "input('N? '); print(' 2  2')", keys="2\n", match="exact"))
+    sloppy = diff(listing, "input('N? '); print(2, 2)", keys="2\n", match="exact")
+    assert found(sloppy) == [("layout", 10)]
+
+
+@pytest.mark.parametrize(
+    ("script", "ending"),
+    [
+        ("print('A')\n1 / 0", "ZeroDivisionError: division by zero (port.py line 2)"),
+        ("print('A'", "SyntaxError"),
+        ("print('A')\nwhile True:\n try: input()\n except BaseException: pass", "waits for a key"),
+        ("print('A')\nimport os; os._exit(3)", "ended abruptly"),
+        ("while True: print('A' * 9999)", "printed more than"),
+    ],
+)
+def test_a_script_that_ends_otherwise_is_a_finding(script, ending):
+    assert ending in diff('10 PRINT "A"', script).findings[-1].port
+
+
+def test_a_script_that_never_ends_is_stopped():
+    (finding,) = diff("10 END", "while True: pass", timeout=0.3).findings
+    assert "still running after 0.3 seconds" in finding.port
+
+
+def test_an_original_that_never_ends_cannot_be_judged():
+    assert "1000 steps" in diff("10 GOTO 10", "", max_steps=1000).obstacle
+
+
+def test_a_script_runs_as_main_in_its_own_folder_on_the_original_s_clock():
+    Path("game").mkdir()
+    Path("game/words.py").write_text("HELLO = 'hello'")
+    Path("game/name.txt").write_text("Ada")
+    Path("game/port.py").write_text("""
+import datetime, sys, time, words
+if __name__ == "__main__":
+    time.sleep(1000)
+    sys.stdout.write("\\x1b[2J\\x1b[1m" + words.HELLO + " " + open("name.txt").read() + "?")
+    print(sys.stdin.readline().upper(), time.strftime("%H:%M:%S"))
+    print(f"{datetime.date.today():%m-%d-%Y}")
+    sys.exit(0)
+""")
+    listing = '10 FOR I=1 TO 9000: NEXT: INPUT "HELLO ADA";A$: PRINT A$;" ";TIME$;" ";DATE$: STOP'
+    comparison = verify.diff(retrobasic.parse_listing(listing), "game/port.py", keys="YEZ\bS\r\n")
+    assert comparison.verdict is Verdict.PASSED
+    assert "00:00:00" not in comparison.port_transcript
+
+
+def test_the_port_may_have_keys_of_its_own():
+    listing, script = "10 INPUT A,B: PRINT A+B", "print(int(input()) + int(input()))"
+    assert diff(listing, script, keys="1,2\n", port_keys="1\n2\n").verdict is Verdict.PASSED
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_accepted_rewording_does_not_hide_a_number_on_the_same_line(encoding):
+    rules = '[[accept]]\r\nline = 10\r\nkind = "wording"\r\nwhy = "é"\r\n[[accept]]\r\nline = 99'
+    Path("accept.toml").write_bytes(rules.encode(encoding))
+    comparison = diff('10 PRINT "SCORE";5', "print('Points', 6)", accept="accept.toml")
+    assert found(comparison) == [("number", 10)]
+    assert [each.accepted for each in comparison.differences] == ["é", None]
+    assert comparison.notes == ("entry 2 of the accept file matched nothing",)
+
+
+@pytest.mark.parametrize(
+    ("rules", "complaint"),
+    [
+        ("line = 10", "[[accept]] heading"),
+        ("[[accept]]\nwhy = 'x'", "would accept everything"),
+        ("[[accept]]\nlnie = 10", "'lnie'"),
+        ("[[accept]]\nline = 'ten'", "line number"),
+        ("[[accept]]\nkind = 'typo'", "'typo'"),
+        ("[[accept]\n", "line 1"),
+    ],
+)
+def test_a_faulty_accept_file_is_explained(rules, complaint, capsys):
+    Path("accept.toml").write_text(rules)
+    assert main(["diff", "track", "--accept", "accept.toml"]) == 2
+    assert complaint in capsys.readouterr().err
+
+
+def test_a_program_s_text_stays_text(capsys):
+    Path("a.bas").write_text('10 PRINT "<script>[red]A</script>"')
+    Path("a.py").write_text("print('<img src=x>[/b] \\x1b]0;B\\x9b')")
+    assert main(["diff", "a.bas", "a.py", "--html", "a.html"]) == 1
+    shown = capsys.readouterr().out
+    assert "<script>[red]A" in shown
+    assert "<img src=x>[/b]" in shown
+    assert not {"\x1b", "\x9b"} & set(shown)
+    tags, parser = set(), HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.add(tag)
+    parser.feed(Path("a.html").read_text("utf-8"))
+    assert "mark" in tags
+    assert not tags & {"script", "img", "link"}
+
+
+def test_json_gives_the_verdict_and_the_differences(capsys):
+    Path("a.bas").write_text("10 PRINT 1")
+    Path("a.py").write_text("print(2)")
+    assert main(["diff", "a.bas", "a.py", "--json"]) == 1
+    result = json.loads(capsys.readouterr().out)
+    assert (result["verdict"], result["differences"][0]["line"]) == ("finding", 10)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["a.bas"], "name the port"),
+        (["a.bas", "none.py"], "cannot read the port"),
+        (["a.bas", "a.bas"], "must be a Python script"),
+        (["randomizer", "track"], "is for ts1000"),
+        (["a.bas", "randomizer", "--html", "a.bas"], "also an input"),
+    ],
+)
+def test_a_bad_argument_gets_one_line(arguments, complaint, capsys):
+    Path("a.bas").write_text("10 PRINT 1")
+    assert main(["diff", *arguments]) == 2
+    assert complaint in capsys.readouterr().err.splitlines()[-1]
