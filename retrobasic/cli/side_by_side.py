@@ -1,6 +1,6 @@
 """A comparison in the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import click
 from rich import box
@@ -34,16 +34,16 @@ def show(comparison: Comparison) -> None:
     console.print(Text(headline, f"bold {colour}"), soft_wrap=True)
 
 
-def _table(differences: Sequence[Difference], colour: str) -> Table:
+def _table(differences: Mapping[Difference, int], colour: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     has_script = any(difference.port_line for difference in differences)
     has_reasons = any(difference.accepted for difference in differences)
     headings = ["Kind", "Line", "Original", *["Line"] * has_script, "Port", *["Why"] * has_reasons]
     for heading in headings:
         table.add_column(heading, justify="right" if heading == "Line" else "left", overflow="fold")
-    for difference in differences:
+    for difference, times in differences.items():
         table.add_row(
-            Text(summary.label(difference), colour),
+            Text(summary.label(difference, times), colour),
             "" if difference.line is None else str(difference.line),
             _marked(difference.original, difference.original_marks, colour),
             *[str(difference.port_line or "")] * has_script,

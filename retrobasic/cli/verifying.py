@@ -11,12 +11,12 @@ import click
 from retrobasic.cli import options
 from retrobasic.cli.options import FILE, Command
 from retrobasic.files import read_text
-from retrobasic.verify.pairing import MATCHES, SCRIPT_SECONDS
+from retrobasic.verify.pairing import MATCHES
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Give the result as JSON.")
 
 
-def pairing(max_steps: int) -> Callable[[Command], Command]:
+def pairing(max_steps: int, timeout: float) -> Callable[[Command], Command]:
     """The arguments and options that choose what is compared, and how."""
     shared = [
         click.argument("original"),
@@ -39,9 +39,9 @@ def pairing(max_steps: int) -> Callable[[Command], Command]:
         click.option(
             "--timeout",
             type=options.seconds,
-            default=str(SCRIPT_SECONDS),
+            default=str(timeout),
             metavar="SECONDS",
-            help=f"Stop a script after this long ({SCRIPT_SECONDS:g}).",
+            help=f"Stop a script after this long ({timeout:g}).",
         ),
     ]
 

@@ -72,7 +72,7 @@ def _rule(number: int, entry: dict[str, Any]) -> Rule:
     lines = lines if isinstance(lines, list) else [lines]
     numbered = all(type(line) is int for line in lines) and (lines or "line" not in entry)
     require(numbered, "needs a line number, or a list of them, as its line")
-    kind = entry.get("kind")
+    kind = entry["kind"].lower() if "kind" in entry else None
     require(kind in (None, *Kind), f"has the kind {kind!r}, which is not one of {', '.join(Kind)}")
     why = entry.get("why") or f"entry {number} of the accept file"
     return Rule(

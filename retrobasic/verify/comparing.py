@@ -17,10 +17,10 @@ from retrobasic.verify import words
 from retrobasic.verify.accepting import with_rules
 from retrobasic.verify.by_rows import row_differences
 from retrobasic.verify.by_screens import keys_in_agreement, screen_differences
-from retrobasic.verify.by_words import WordComparison
+from retrobasic.verify.by_words import WordComparison, with_crossings
 from retrobasic.verify.differences import Difference, Kind
 from retrobasic.verify.draws import Parting, WrongRange, first_parting, wrong_ranges
-from retrobasic.verify.pairing import SCRIPT_SECONDS, File, Pair, paired
+from retrobasic.verify.pairing import File, Pair, paired
 from retrobasic.verify.printed import Printed, Span
 from retrobasic.verify.recording import Detail, trace_listing, trace_port
 from retrobasic.verify.scripts import Unsupported, trace_script
@@ -29,7 +29,10 @@ from retrobasic.verify.trace import Trace
 from retrobasic.verify.verdict import Verdict
 
 MAX_STEPS = 2_000_000
+RUN_SECONDS = 10.0
 
+_PADDED = re.compile(r"(?:^|[\r\n])[ \t]+\S|\S[ \t]+[\r\n]")
+_RUNAWAY_SHOWN = 1000  # characters beyond the length of the original
 _EVERYTHING = Detail.FRAMES | Detail.TEXT | Detail.PICTURES
 
 
@@ -72,7 +75,7 @@ def diff(
     machine: str | None = None,
     clock: str | datetime | None = None,
     max_steps: int = MAX_STEPS,
-    timeout: float = SCRIPT_SECONDS,
+    timeout: float = RUN_SECONDS,
 ) -> Comparison:
     """Run both sides on one seed and the text of one key file. See `retrobasic diff`."""
     pair = paired(
@@ -107,6 +110,8 @@ def compare(
         return Comparison(pair.match, obstacle=str(unsupported))
     if port_keys is None and (excused := _up_to_deliberate(pair, seed, keys, ours, theirs)):
         return excused
+    if theirs.outcome.ending is Ending.LIMIT:
+        theirs.transcript.cut(ours.transcript.size + _RUNAWAY_SHOWN)
     transcripts = ours.transcript.text, theirs.transcript.text
     differences = _differences(pair, ours, theirs, in_step=port_keys is None)
     parting = first_parting(ours, theirs)
@@ -152,20 +157,34 @@ def _up_to_deliberate(
     return None
 
 
-def _differences(pair: Pair, ours: Trace, theirs: Trace, in_step: bool) -> Iterator[Difference]:
+def _differences(pair: Pair, ours: Trace, theirs: Trace, in_step: bool) -> list[Difference]:
     same_ending = _same_ending(pair, ours, theirs)
+    found: list[Difference] = []
     if not pair.by_screens:
+        if in_step and not same_ending:  # the ending accounts for any further answers
+            _cut_after(ours, len(theirs.answers))
+            _cut_after(theirs, len(ours.answers))
         cuts = (_cuts(ours), _cuts(theirs)) if in_step else ([], [])
-        yield from _in_text(pair, ours.transcript, theirs.transcript, *cuts)
+        found += with_crossings(list(_in_text(pair, ours.transcript, theirs.transcript, *cuts)))
     elif keys_in_agreement(ours, theirs) is not None:
-        yield from screen_differences(ours, theirs)
+        found += screen_differences(ours, theirs)
+    if not same_ending:
+        # What one side alone printed at the last comes after the ending, as its consequence.
+        shared = len(found)
+        while shared and not (found[shared - 1].original and found[shared - 1].port):
+            shared -= 1
+        found.insert(shared, _ending(ours, theirs))
     if isinstance(pair.port, str):
         for difference in _in_text(pair, ours.printout, theirs.printout, [], []):
-            yield replace(difference, place="printout", answers=len(ours.answers))
+            found.append(replace(difference, place="printout", answers=len(ours.answers)))
         if pair.by_screens and ours.paper != theirs.paper:
-            yield from _unseen_on_paper(ours, theirs)
-    if not same_ending:
-        yield _ending(ours, theirs)
+            found += _unseen_on_paper(ours, theirs)
+    return found
+
+
+def _cut_after(trace: Trace, answers: int) -> None:
+    if answers < len(trace.answers):
+        trace.transcript.cut(trace.answers[answers].printed)
 
 
 def _unseen_on_paper(ours: Trace, theirs: Trace) -> Iterator[Difference]:
@@ -230,9 +249,9 @@ def _same_ending(pair: Pair, ours: Trace, theirs: Trace) -> bool:
 
 def _ending(ours: Trace, theirs: Trace) -> Difference:
     texts = _last_words(ours), _last_words(theirs)
-    return Difference(
-        Kind.ENDING, ours.last_line, *texts, port_line=theirs.last_line, answers=len(ours.answers)
-    )
+    answers = min(len(ours.answers), len(theirs.answers))
+    line = ours.answers[answers].line if answers < len(ours.answers) else ours.last_line
+    return Difference(Kind.ENDING, line, *texts, port_line=theirs.last_line, answers=answers)
 
 
 def _last_words(trace: Trace) -> str:
@@ -251,5 +270,7 @@ def _notes(pair: Pair, keys: str, ours: Trace) -> Iterator[str]:
         yield f"the keys ran out at line {ours.last_line}, so the comparison ends there"
         if keys and split_keys(keys)[-1] != ENTER:
             yield "the key file does not end with a line end, so its last answer was not entered"
+    if isinstance(pair.port, Path) and _PADDED.search(keys):
+        yield "an answer in the key file has spaces round it, which BASIC drops and a script gets"
     if ours.paper and isinstance(pair.port, Path):
         yield "the original used the printer; a script has none, so the printout was not compared"

@@ -1,13 +1,8 @@
 """Comparing the random numbers that two sides drew."""
 
-import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from retrobasic.verify.trace import Answer, Trace
-
-_RND = r"RND(?:\([^()]*\))?"
-_SCALED = re.compile(rf"INT\((?:[\d.]+\+)?(?:(\d+)\*{_RND}|{_RND}\*(\d+))(?:\+\d+)?\)")
 
 
 @dataclass(frozen=True)
@@ -33,21 +28,6 @@ class WrongRange:
     choices: int
     port_line: int | None
     port_choices: int
-
-
-@lru_cache(1024)
-def choices_in_basic(words: tuple[str, ...]) -> int | None:
-    """The N of INT(RND*N), if every RND in a statement has that form and the same N."""
-    scales = [before or after for before, after in _SCALED.findall("".join(words))]
-    plain = len(scales) == words.count("RND") and len(set(scales)) == 1
-    return int(scales[0]) if plain else None
-
-
-def choices_in_python(code: str) -> int | None:
-    """The N of `int(random.random() * N)`."""
-    code = re.sub(r"(\w+\.)?random\(\)", " RND ", code)
-    code = re.sub(r"\b(math\.floor|floor|int)\b", "INT", code)
-    return choices_in_basic(tuple(code.split()))
 
 
 def first_parting(original: Trace, port: Trace) -> Parting | None:

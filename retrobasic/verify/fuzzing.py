@@ -14,7 +14,7 @@ from retrobasic.errors import RetrobasicError
 from retrobasic.listings.reading import Listing
 from retrobasic.session import SEEDS
 from retrobasic.verify.exploring import Explorer, explore
-from retrobasic.verify.pairing import SCRIPT_SECONDS, File, Pair, paired
+from retrobasic.verify.pairing import File, Pair, paired
 from retrobasic.verify.shrinking import shrunk
 from retrobasic.verify.tally import Example, FuzzReport, Tally
 from retrobasic.verify.trials import Script, attempt
@@ -22,9 +22,11 @@ from retrobasic.verify.trials import Script, attempt
 RUNS = 2000
 SCRIPT_RUNS = 200
 MAX_STEPS = 200_000
+RUN_SECONDS = 4.0
 
 _GENERATIONS = 25  # how often the explorer learns from its runs
 _SMALLEST_GENERATION, _LARGEST_GENERATION = 16, 1024
+_MOST_HANGS = 4  # each costs the whole time limit, and more would tell nothing new
 _RUNS_A_TASK = 4
 _SEEDS_A_TASK = 64
 _ANSWER = re.compile(r"(?:\0.|[^\r\n])*(?:\r\n|\r|\n)|.+", re.DOTALL)
@@ -47,7 +49,7 @@ def fuzz(
     machine: str | None = None,
     clock: str | datetime | None = None,
     max_steps: int = MAX_STEPS,
-    timeout: float = SCRIPT_SECONDS,
+    timeout: float = RUN_SECONDS,
     executor: Executor | None = None,
     progress: Progress = lambda stage, done, total: None,
 ) -> FuzzReport:
@@ -118,13 +120,17 @@ class _Campaign:
                     explorer.learn(exploration)
                     self.tally.add(exploration.trial)
                 self._progress("running", self.tally.runs, runs)
+                if self._keeps_hanging():
+                    return
 
     def sweep(self, seeds: Sequence[int], answers: tuple[str, ...]) -> None:
-        batches = _batches(seeds, _RUNS_A_TASK if self._slow else _SEEDS_A_TASK)
+        batches = _batches(seeds, 1 if self._slow else _SEEDS_A_TASK)
         tasks = [partial(_swept, self._pair, batch, answers) for batch in batches]
         for tally in self._results(tasks):
             self.tally.merge(tally)
             self._progress("running", self.tally.runs, len(seeds))
+            if self._keeps_hanging():
+                return
 
     def shrink(self) -> None:
         examples = self.tally.examples
@@ -133,6 +139,9 @@ class _Campaign:
         for done, example in enumerate(self._results(tasks)):
             examples[symptoms[done]] = Example(*example)
             self._progress("shrinking", done + 1, len(symptoms))
+
+    def _keeps_hanging(self) -> bool:
+        return sum(runs for each, runs in self.tally.counts.items() if each.is_hang) >= _MOST_HANGS
 
     def _results(self, tasks: Sequence[Callable[[], Item]]) -> Iterator[Item]:
         """In order, so that the outcome does not depend on which worker was quickest."""

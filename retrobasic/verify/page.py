@@ -1,6 +1,6 @@
 """A comparison as one web page that needs nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 
 from retrobasic.verify import summary
@@ -56,18 +56,18 @@ def web_page(comparison: Comparison, title: str = "Original and port") -> str:
 """
 
 
-def _section(title: str, differences: Sequence[Difference]) -> str:
+def _section(title: str, differences: Mapping[Difference, int]) -> str:
     return f"""<section class="{title.lower()}"><h2>{title}</h2>
 <table><tr><th class="narrow">Kind</th><th class="narrow">Line</th><th>Original</th>
 <th class="narrow">Port line</th><th>Port</th></tr>
-{"".join(map(_row, differences))}</table></section>
+{"".join(map(_row, differences, differences.values()))}</table></section>
 """
 
 
-def _row(difference: Difference) -> str:
+def _row(difference: Difference, times: int) -> str:
     why = f"<br><em>{_text(difference.accepted)}</em>" if difference.accepted else ""
     return (
-        f"<tr><td>{summary.label(difference)}</td>"
+        f"<tr><td>{summary.label(difference, times)}</td>"
         f"<td>{'' if difference.line is None else difference.line}</td>"
         f'<td class="text">{_marked(difference.original, difference.original_marks)}</td>'
         f"<td>{difference.port_line or ''}</td>"

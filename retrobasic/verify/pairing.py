@@ -14,7 +14,6 @@ from retrobasic.session import Settings, parse_clock
 from retrobasic.verify.accepting import Rule, read_rules
 
 MATCHES = ("exact", "words", "numbers")
-SCRIPT_SECONDS = 10.0
 
 File = str | os.PathLike[str]
 

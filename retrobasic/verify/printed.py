@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+_LONGEST_ROW = 1000
+
 
 class Span(NamedTuple):
     start: int
@@ -25,11 +27,14 @@ class Printed:
             self._lines.append(line)
             self.size += len(text)
 
+    def cut(self, size: int) -> None:
+        self.size = min(size, self.size)
+
     def drop_last_words(self, words: str) -> bool:
         """Cut the text before `words`, if it ends with them."""
         text = self.text.rstrip()
         if found := bool(words) and text.endswith(words):
-            self.size = len(text) - len(words)
+            self.cut(len(text) - len(words))
         return found
 
     @property
@@ -46,8 +51,10 @@ class Printed:
         return self._pieces[self._piece_at(offset)]
 
     def row_at(self, offset: int) -> Span:
-        end = self.text.find("\n", offset)
-        return Span(self.text.rfind("\n", 0, offset) + 1, self.size if end < 0 else end)
+        """A row that never ends is taken a part at a time, as a screen would wrap it."""
+        start, end = self.text.rfind("\n", 0, offset) + 1, self.text.find("\n", offset)
+        start += max(offset - start - 1, 0) // _LONGEST_ROW * _LONGEST_ROW
+        return Span(start, min(self.size if end < 0 else end, start + _LONGEST_ROW))
 
     def rows(self, within: Span) -> Iterator[Span]:
         """Each row, or part of one, less its trailing spaces."""

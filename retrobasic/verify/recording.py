@@ -15,11 +15,12 @@ from retrobasic.listings.reading import Listing
 from retrobasic.ports import Port
 from retrobasic.session import Settings, power_on
 from retrobasic.verify.authors import Authors
-from retrobasic.verify.draws import choices_in_basic
+from retrobasic.verify.ranges import choices_in_basic
 from retrobasic.verify.readings import Readings
 from retrobasic.verify.scratch_disk import scratch_disk
-from retrobasic.verify.source import Statement, statements_of
 from retrobasic.verify.trace import Answer, Draw, Frame, Picture, Trace
+
+_RANGES_READ = 500  # draws; reading a range may mean copying every variable
 
 Typist = Callable[[Sequence[int], Callable[[], dict[str, Any]]], str | None]
 """Given the statements run so far and a way to see the variables, gives more keys or None."""
@@ -56,7 +57,7 @@ class _Witness(Host):
 class _Recorder:
     def __init__(self, machine: str, keys: str, settings: Settings, detail: Detail) -> None:
         self._encoding = dialect_of(machine).printer_encoding
-        self._statements: tuple[Statement, ...] = ()
+        self._listing: Listing | None = None
         self._keeps_frames = Detail.FRAMES in detail
         self._host, paper = _Witness(), bytearray()
         sinks = (self._on_paper, self._on_text) if Detail.TEXT in detail else (paper.extend, len)
@@ -71,7 +72,7 @@ class _Recorder:
 
     def run_listing(self, listing: Listing, typist: Typist | None) -> Trace:
         machine, trace = self._machine, self._trace
-        self._statements = statements_of(listing)
+        self._listing = listing
         machine.load(listing.program)
         machine.loop.observer = self._on_statement if self._authors else trace.visited.append
         if typist:
@@ -139,9 +140,10 @@ class _Recorder:
         draw = trace.draw_more = generator.draw
 
         def noted() -> float:
-            in_listing = trace.visited and trace.visited[-1] < len(self._statements)
-            words = self._statements[trace.visited[-1]].words if in_listing else ()
-            choices = choices_in_basic(words)
+            choices = None
+            if self._listing and len(trace.draws) < _RANGES_READ:
+                variables = self._machine.export_variables
+                choices = choices_in_basic(self._listing, trace.visited[-1], variables)
             trace.draws.append(Draw(draw(), self._line(), choices))
             return trace.draws[-1].value
 

@@ -15,11 +15,12 @@ from typing import IO, Any
 from retrobasic.devices.keys import BACKSPACE, ENTER, ESCAPE, split_keys
 from retrobasic.engine.ending import Ending, Outcome
 from retrobasic.ports import pc, timex
-from retrobasic.verify.draws import choices_in_python
+from retrobasic.verify.ranges import choices_in_python
 from retrobasic.verify.readings import Readings
 from retrobasic.verify.trace import Answer, Draw, Trace
 
 LONGEST_TRANSCRIPT = 1_000_000
+OUT_OF_TIME = "still running after"
 
 _HARNESS = Path(__file__).with_name("harness.py")
 _LONGEST_MESSAGE = 12 * LONGEST_TRANSCRIPT  # JSON may spell a character in twelve
@@ -69,7 +70,7 @@ def trace_script(script: Path, keys: str, machine: str, original: Trace, timeout
             timer.cancel()
             process.kill()
     if out_of_time.is_set():
-        partner.trace.outcome = Outcome(Ending.LIMIT, f"still running after {timeout:g} seconds")
+        partner.trace.outcome = Outcome(Ending.LIMIT, f"{OUT_OF_TIME} {timeout:g} seconds")
     return partner.trace
 
 

@@ -9,6 +9,7 @@ from retrobasic.verify.trials import Script, Symptom, attempt
 
 _ATTEMPTS = 400
 _SCRIPT_ATTEMPTS = 30  # each one starts a Python process
+_HANG_ATTEMPTS = 6  # each one may take the whole time limit
 _PLAINEST = ("\n", "0\n", "1\n", "2\n")
 _LONGEST_EXCHANGE = 4
 
@@ -20,6 +21,7 @@ def shrunk(
 ) -> tuple[Script, Difference | None]:
     """Take the first simpler script that still shows the symptom, until there is none."""
     attempts = _SCRIPT_ATTEMPTS if isinstance(pair.port, Path) else _ATTEMPTS
+    attempts = _HANG_ATTEMPTS if symptom.is_hang else attempts
     tried = {script.answers}
     while True:
         for answers in _simpler(script.answers, difference):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from retrobasic.verify.comparing import Comparison
 from retrobasic.verify.differences import Difference, Kind
@@ -32,19 +33,25 @@ def marked(text: str, marks: Sequence[Span]) -> Iterator[tuple[str, bool]]:
     yield text[position:], False
 
 
-def sections(comparison: Comparison) -> Iterator[tuple[str, list[Difference]]]:
-    """Behaviour has a section of its own, so that no amount of rewording can bury it."""
+def sections(comparison: Comparison) -> Iterator[tuple[str, Counter[Difference]]]:
+    """Behaviour has a section of its own, so that no amount of rewording can bury it.
+
+    A difference that comes again and again is counted.
+    """
     findings = comparison.findings
     groups = {
         "Behaviour": [each for each in findings if each.kind.is_behaviour],
         "Presentation": [each for each in findings if not each.kind.is_behaviour],
         "Accepted": [each for each in comparison.differences if each.accepted is not None],
     }
-    return ((title, group) for title, group in groups.items() if group)
+    for title, group in groups.items():
+        if group:
+            yield title, Counter(replace(difference, answers=0) for difference in group)
 
 
-def label(difference: Difference) -> str:
-    return f"{difference.kind}" + (" (printout)" if difference.place == "printout" else "")
+def label(difference: Difference, times: int) -> str:
+    asides = ["printout"] * (difference.place == "printout") + [f"{times} times"] * (times > 1)
+    return difference.kind + (f" ({', '.join(asides)})" if asides else "")
 
 
 def headline(comparison: Comparison) -> str:

@@ -1,6 +1,6 @@
 """One run of the fuzzer, and the symptoms by which its findings are told apart."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from retrobasic.engine.ending import Ending
@@ -10,6 +10,7 @@ from retrobasic.verify.comparing import Comparison, compare, first_keys, obstacl
 from retrobasic.verify.differences import Difference, Kind
 from retrobasic.verify.pairing import Pair
 from retrobasic.verify.recording import Detail, Typist, trace_listing, trace_port
+from retrobasic.verify.scripts import OUT_OF_TIME
 from retrobasic.verify.trace import Trace
 
 
@@ -20,6 +21,10 @@ class Symptom(NamedTuple):
     """None for an error in the listing."""
     line: int | None
     message: str = ""
+
+    @property
+    def is_hang(self) -> bool:
+        return self.message == OUT_OF_TIME
 
 
 class Script(NamedTuple):
@@ -69,7 +74,7 @@ def attempt(pair: Pair, script: Script, typist: Typist | None = None) -> Trial:
     comparison = _compared(pair, script, ours)
     same_ending = all(difference.kind is not Kind.ENDING for difference in comparison.differences)
     return trial._replace(
-        symptoms=dict(_symptoms(pair, comparison)),
+        symptoms=_symptoms(pair, comparison),
         shared_error=error if same_ending and not comparison.findings else "",
         obstacle=comparison.obstacle,
     )
@@ -88,20 +93,20 @@ def _compared(pair: Pair, script: Script, ours: Trace) -> Comparison:
     return compare(pair, script.seed, keys)
 
 
-def _symptoms(pair: Pair, comparison: Comparison) -> Iterator[tuple[Symptom, Difference]]:
+def _symptom(difference: Difference) -> Symptom:
+    """A script's crash or hang is the same one wherever the original had got to."""
+    if difference.kind is Kind.ENDING and difference.port.startswith("stops"):
+        hang = OUT_OF_TIME if OUT_OF_TIME in difference.port else ""
+        return Symptom(Kind.ENDING, difference.port_line or difference.line, hang)
+    return Symptom(difference.kind, difference.line)
+
+
+def _symptoms(pair: Pair, comparison: Comparison) -> dict[Symptom, Difference | None]:
     """Once the sides have behaved differently, whatever follows may be a mere consequence."""
     findings = comparison.findings
-    first_grave = next((each for each in findings if each.kind.is_behaviour), None)
-    if pair.by_screens and findings:  # one fault may shift every row
-        findings = [first_grave or findings[0]]
-    seen = set()
-    for difference in findings:
-        if difference is first_grave or not difference.kind.is_behaviour:
-            # A crash is the same crash wherever the original had got to.
-            crashed = difference.kind is Kind.ENDING and difference.port.startswith("stops")
-            line = difference.port_line if crashed and difference.port_line else difference.line
-            if (symptom := Symptom(difference.kind, line)) not in seen:
-                seen.add(symptom)
-                yield symptom, difference
-        if difference is first_grave:
-            return
+    grave = [place for place, each in enumerate(findings) if each.kind.is_behaviour]
+    if grave:
+        del findings[grave[0] + 1 :]
+    if pair.by_screens:  # one fault may shift every row
+        findings = findings[-1:] if grave else findings[:1]
+    return {_symptom(difference): difference for difference in reversed(findings)}

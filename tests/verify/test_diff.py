@@ -132,8 +132,29 @@ def test_the_counts_of_draws_part_where_a_draw_is_missing():
     assert (parting.line, comparison.verdict) == (40, Verdict.PASSED)
 
 
-def test_a_range_is_read_from_a_scaled_random():
-    comparison = diff("10 A=INT(100*RND(1)+1)", "import random\nint(random.random() * 99) + 1")
+def test_a_reworded_phrase_in_the_wrong_place_is_a_branch():
+    listing = '10 INPUT G\n20 IF G<5 THEN PRINT "TOO LOW" ELSE PRINT "TOO HIGH"\n30 GOTO 10'
+    script = "while True: print('Go up' if int(input()) < 4 else 'Come down')"
+    kinds = [each.kind for each in diff(listing, script, keys="1\n9\n4\n").findings]
+    assert kinds == ["wording", "wording", "branch"]
+
+
+def test_a_crash_comes_before_what_it_kept_the_port_from_printing():
+    comparison = diff("10 INPUT A\n20 PRINT A\n30 GOTO 10", "int(input())", keys="\n1\n2\n")
+    assert found(comparison) == [("ending", 10), ("number", 20)]
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "10 A=INT(100*RND(1)+1)",
+        "10 L=100: A=INT(RND*L)+1",
+        "10 DEF FNR(X)=INT(X*RND(1))+1: A=FNR(100)",
+        "10 DEF FNA(X)=INT(100*RND(X)): A=FNA(1)",
+    ],
+)
+def test_a_range_is_read_from_a_scaled_random(listing):
+    comparison = diff(listing, "import random\nint(random.random() * 99) + 1")
     assert [(each.choices, each.port_choices) for each in comparison.wrong_ranges] == [(100, 99)]
 
 
@@ -155,7 +176,8 @@ def test_an_exact_match_of_a_script_goes_by_its_transcript():
     ],
 )
 def test_a_script_that_ends_otherwise_is_a_finding(script, ending):
-    assert ending in diff('10 PRINT "A"', script).findings[-1].port
+    findings = diff('10 PRINT "A"', script).findings
+    assert [ending in each.port for each in findings if each.kind == "ending"] == [True]
 
 
 def test_a_script_that_never_ends_is_stopped():
@@ -184,6 +206,12 @@ if __name__ == "__main__":
     comparison = verify.diff(retrobasic.parse_listing(listing), "game/port.py", keys="YEZ\bS\r\n")
     assert comparison.verdict is Verdict.PASSED
     assert "00:00:00" not in comparison.port_transcript
+
+
+def test_spaces_round_an_answer_get_a_note_since_only_basic_drops_them():
+    comparison = diff("10 INPUT A$: PRINT LEN(A$)", "print(len(input()))", keys="A \n")
+    assert found(comparison) == [("number", 10)]
+    assert "has spaces round it" in comparison.notes[0]
 
 
 def test_the_port_may_have_keys_of_its_own():

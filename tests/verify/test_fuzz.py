@@ -89,6 +89,13 @@ def test_a_listing_gets_copies_of_the_files_that_it_or_its_keys_name():
     assert Path("words.dat").read_text() == "7"
 
 
+def test_a_script_that_keeps_hanging_ends_the_fuzzing_early():
+    Path("a.py").write_text("while True: pass")
+    report = verify.fuzz(retrobasic.parse_listing("10 END"), "a.py", timeout=0.05)
+    assert report.runs == 4
+    assert "still running" in report.findings[0].message
+
+
 def test_errors_that_both_sides_share_are_only_listed():
     report = verify.fuzz("randomizer", keys="\n2\n10\n3\n", runs=1)
     assert report.shared_errors == {"RETURN without GOSUB in 900": 1}

@@ -10,11 +10,11 @@ from retrobasic.cli import options, verifying
 from retrobasic.cli.messages import note
 from retrobasic.cli.options import FILE
 from retrobasic.cli.outputs import OutputFile, check_outputs
-from retrobasic.verify.comparing import MAX_STEPS
+from retrobasic.verify.comparing import MAX_STEPS, RUN_SECONDS
 
 
 @click.command("diff")
-@verifying.pairing(MAX_STEPS)
+@verifying.pairing(MAX_STEPS, RUN_SECONDS)
 @click.option("--keys", type=FILE, metavar="FILE", help="The keys that both sides are given.")
 @click.option("--port-keys", type=FILE, metavar="FILE", help="Other keys for the port.")
 @options.seed

@@ -15,12 +15,11 @@ from retrobasic.cli.workers import MOST_JOBS, progress_bar, worker_pool
 from retrobasic.errors import RetrobasicError
 from retrobasic.listings.reading import read_listing
 from retrobasic.session import SEEDS
-from retrobasic.verify.fuzzing import MAX_STEPS, RUNS, SCRIPT_RUNS
-from retrobasic.verify.pairing import SCRIPT_SECONDS
+from retrobasic.verify.fuzzing import MAX_STEPS, RUN_SECONDS, RUNS, SCRIPT_RUNS
 
 
 @click.command("fuzz")
-@verifying.pairing(MAX_STEPS)
+@verifying.pairing(MAX_STEPS, RUN_SECONDS)
 @click.option("--no-port", is_flag=True, help="Try a bundled program without its port.")
 @click.option(
     "--runs",
@@ -105,6 +104,6 @@ def _to_repeat(chosen: dict[str, Any]) -> dict[str, object]:
         repeated["clock"] = chosen["clock"].isoformat()
     if chosen["max_steps"] != MAX_STEPS:
         repeated["max-steps"] = chosen["max_steps"]
-    if chosen["timeout"] != SCRIPT_SECONDS:
+    if chosen["timeout"] != RUN_SECONDS:
         repeated["timeout"] = chosen["timeout"]
     return repeated
