@@ -4,7 +4,7 @@ from retrobasic.devices import keys
 from retrobasic.devices.ts_characters import CODES, INVERSE
 from retrobasic.devices.ts_screen import COLUMNS, ROWS, TsScreen
 from retrobasic.ts1000.errors import Refused
-from retrobasic.ts1000.output import Expander
+from retrobasic.ts1000.output import LOWER_ROWS, Expander
 from retrobasic.ts1000.tokens import (
     QUOTES,
     TOKENS,
@@ -15,7 +15,7 @@ from retrobasic.ts1000.tokens import (
 from retrobasic.ts1000.typist import Typist
 
 _SYNTAX_MARKER = bytes([CODES["S"] + INVERSE])
-_MOST_CELLS = COLUMNS * (ROWS - 2)
+_MOST_CELLS = COLUMNS * (ROWS - LOWER_ROWS)
 
 
 class Editor:
@@ -29,13 +29,14 @@ class Editor:
         cursor: int = 0,
         *,
         statement: bool = False,
+        lower_rows: int = LOWER_ROWS,
     ) -> None:
         self.text = text
         self._cursor = cursor
         self._statement = statement
         self._screen = screen
         self._typist = typist
-        self._top = ROWS - 2
+        self._top = max(ROWS - max(lower_rows, LOWER_ROWS), 0)
         self._fault: int | None = None
 
     def take_line(self) -> bytes:

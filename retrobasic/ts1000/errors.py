@@ -36,10 +36,10 @@ class BasicError(MachineError):
 
 
 class Refused(BasicError):
-    """Text that the editor would not take. Met in a running program, it is report C."""
+    """Text that the editor would not take. A running program meets it as a report."""
 
-    def __init__(self, reason: str, offset: int | None = None) -> None:
-        super().__init__(Code.NONSENSE)
+    def __init__(self, reason: str, offset: int | None = None, code: Code = Code.NONSENSE) -> None:
+        super().__init__(code)
         self.reason = reason
         self.offset = offset
         """Where in the stored line the fault is, if that is known and is not the end."""

@@ -16,6 +16,7 @@ from retrobasic.ts1000 import keyboard_layout, typist
 from retrobasic.ts1000 import keywords as keywords  # importing them defines them
 from retrobasic.ts1000 import system_variables as system
 from retrobasic.ts1000.compiler import compile_line
+from retrobasic.ts1000.editor import Editor
 from retrobasic.ts1000.errors import BasicError, Code, Wiped
 from retrobasic.ts1000.generator import Generator
 from retrobasic.ts1000.memory import Memory
@@ -43,7 +44,7 @@ class Ts1000(Machine):
         self.screen = TsScreen(devices.model.rom)
         self.memory = Memory(self)
         self.console = Console(self.screen, devices.transcript, self.memory.make_room)
-        self.printer = LinePrinter(devices.printer)
+        self.printer = LinePrinter(devices.printer, self.console)
         self.output: Output = self.console
         """Where PRINT's items go: the printer during an LPRINT."""
         self.typist = typist.Typist(devices.keyboard)
@@ -67,7 +68,7 @@ class Ts1000(Machine):
         self.line = DIRECT
         self.generator.state = 0
         self.timer.set_fast(False)
-        self.console.lower_rows = 2
+        self.console.resume()
         self.console.clear()
 
     def _apply_seed(self) -> None:
@@ -95,6 +96,7 @@ class Ts1000(Machine):
     def start(self, goto: int | None) -> None:
         index = self._autostart
         if index is None or goto is not None:
+            self.console.resume()
             self.console.clear()
             index = self.program.index_from(goto or 0)
             if goto is None:
@@ -107,7 +109,7 @@ class Ts1000(Machine):
             return partial(self._obey, Prompt(self).take_command(report_showing))
 
     def _obey(self, command: bytes) -> None:
-        self.console.lower_rows = 2
+        self.console.resume()
         self.console.clear()
         self.loop.index = end = len(self.program.lines)
         index = compile_line(end - 1, DIRECT, command)(self, self.variables)
@@ -138,13 +140,23 @@ class Ts1000(Machine):
         self.printer.finish()
         self.output = self.console
         self.screen.blanked = False
+        self.devices.host.break_requested = False  # the line that met SPACE may itself have stopped
         self._report_showing = not isinstance(reason, Wiped)
-        if isinstance(reason, Wiped | NotEmulated):
-            return Outcome(Ending.FINISHED if isinstance(reason, Wiped) else Ending.ERROR)
-        if isinstance(reason, Break):
-            self.line = self.line_at(self.loop.index) or self.line
-            reason = BasicError(Code.BREAK)
-        return self._report(reason.code if isinstance(reason, BasicError) else Code.FINISHED)
+        match reason:
+            case Wiped():
+                Editor(self.screen, self.typist, statement=True).show()
+                return Outcome(Ending.FINISHED)
+            case NotEmulated():
+                return Outcome(Ending.ERROR)
+            case BasicError():
+                return self._report(reason.code)
+            case Break() if self.loop.index < len(self.program.lines):
+                self.line = self.line_at(self.loop.index)
+                return self._report(Code.BREAK)
+            case Break() if self.line == DIRECT:
+                return self._report(Code.BREAK)
+        # After the last line the machine does not look for BREAK.
+        return self._report(Code.FINISHED)
 
     def _report(self, code: Code) -> Outcome:
         if code is not Code.FINISHED and self.line != DIRECT:

@@ -100,6 +100,7 @@ class Memory:
         if address < system.PROGRAM:
             self._current_system_variables().set_byte(address, byte)
             self._obey_system_variables()
+            self._obey_error_number()
         elif address < d_file:
             machine.set_program(patched(machine.program.data, address - system.PROGRAM, byte))
         elif address < variables:
@@ -119,11 +120,12 @@ class Memory:
         machine, console = self._machine, self._machine.console
         d_file, variables, e_line = self._boundaries()
         lines, following = machine.program.lines, machine.program.index_from(machine.line + 1)
+        printed = min(console.column, len(machine.screen.rows[min(console.row, ROWS - 1)]))
         for address, word in {
             system.ERR_SP: self.stack_top - 4 - _GOSUB_SIZE * len(machine.return_lines),
             system.PPC: machine.line,
             system.D_FILE: d_file,
-            system.DF_CC: d_file + machine.screen.offset_of(console.row) + console.column,
+            system.DF_CC: d_file + machine.screen.offset_of(console.row) + printed,
             system.VARS: variables,
             system.E_LINE: e_line,
             system.STKBOT: e_line,
@@ -157,6 +159,13 @@ class Memory:
         console.lower_rows = self.system.byte(system.DF_SZ)
         console.column = max(COLUMNS + 1 - self.system.byte(system.S_POSN), 0) % (COLUMNS + 1)
         console.row = max(ROWS - self.system.byte(system.S_POSN + 1), 0)
+
+    def _obey_error_number(self) -> None:
+        """ERR_NR is one less than a report, and any value below 128 stops the program."""
+        if (number := self.system.byte(system.ERR_NR)) < 128:
+            self.system.set_byte(system.ERR_NR, system.NO_ERROR)
+            reports = {code.value: code for code in Code}
+            raise BasicError(reports.get(number + 1, Code.FINISHED))
 
     def _set_variables(self, data: bytes) -> None:
         entries = list(unpacked_variables(data))

@@ -19,6 +19,9 @@ from retrobasic.ts1000.tokens import (
     without_hidden_numbers,
 )
 
+LOWER_ROWS = 2
+"""The rows at the bottom that are kept for typing and reports, unless a POKE says otherwise."""
+
 _SPACE = encoded(" ")
 _SHOWN = bytes(SPELLINGS)
 _SECOND_ZONE = 16
@@ -51,7 +54,9 @@ class Expander:
 class Output(Expander, ABC):
     """What PRINT and LPRINT share. After a full row, the column waits at 32."""
 
-    column = 0
+    def __init__(self) -> None:
+        self.spaced = False
+        self.column = 0
 
     def write(self, codes: bytes) -> None:
         self._put(self.expand(codes))
@@ -72,6 +77,8 @@ class Output(Expander, ABC):
         self.spaced = True
 
     def at(self, row: int, column: int) -> None:
+        if row < ROWS:
+            self.check_row(row)
         if row >= ROWS or column >= COLUMNS:
             raise BasicError(Code.INTEGER_OUT_OF_RANGE)
         self._move_to(row, column)
@@ -81,15 +88,17 @@ class Output(Expander, ABC):
         self.spaced = True
 
     def list_line(self, line: Line, is_current: bool) -> None:
-        self.write(
-            encoded(f"{line.number:4}"[-4:]) + (_CURRENT_LINE_MARK if is_current else _SPACE)
-        )
+        self.write(line.listed_number + (_CURRENT_LINE_MARK if is_current else _SPACE))
         self.spaced = True
         # A newline within a REM ends the listing of that line.
         self.write(
             without_hidden_numbers(line.codes).partition(bytes([NEWLINE]))[0].replace(*QUOTES)
         )
         self.newline()
+
+    @abstractmethod
+    def check_row(self, row: int) -> None:
+        """Report 5 if the row is closed to PRINT."""
 
     @abstractmethod
     def _put(self, cells: bytes) -> None: ...
@@ -113,7 +122,7 @@ class Console(Output):
         super().__init__()
         self.screen = screen
         self.row = 0
-        self.lower_rows = 2
+        self.lower_rows = LOWER_ROWS
         """How many rows at the bottom are closed to PRINT: the system variable DF_SZ."""
         self._transcript = transcript
         self._make_room = make_room
@@ -121,8 +130,12 @@ class Console(Output):
     def clear(self) -> None:
         self.screen.clear()
         self.row = self.column = 0
-        self.spaced = True
         self._transcript.fresh_line()
+
+    def resume(self) -> None:
+        """What ENTER does, after a command or an answer, before the program goes on."""
+        self.lower_rows = LOWER_ROWS
+        self.spaced = False
 
     def scroll(self) -> None:
         self.row, self.column = max(ROWS - 1 - self.lower_rows, 0), 0
@@ -132,17 +145,17 @@ class Console(Output):
     def _put(self, cells: bytes) -> None:
         while cells:
             if self.column >= COLUMNS:
-                self._check_room(self.row)
                 self.row, self.column = self.row + 1, 0
-            self._check_room(self.row)
-            room = COLUMNS - self.column
+            self._check_position()
+            # A short row grows a cell at a time, so what fits in memory is printed before report 4.
+            room = max(len(self.screen.rows[self.row]) - self.column, 1)
             fitting, cells = cells[:room], cells[room:]
             self._store(fitting)
             self.column += len(fitting)
             self._transcript.write(plain(fitting))
 
     def _next_row(self) -> None:
-        self._check_room(self.row)
+        self._check_position()
         self.row, self.column = self.row + 1, 0
         self._transcript.write("\n")
 
@@ -150,10 +163,11 @@ class Console(Output):
         self._move_to(self.row, column)
 
     def _move_to(self, row: int, column: int) -> None:
-        self._check_room(row)
+        self.check_row(row)
         self._transcript.jump(row - self.row, column - self.column)
         self.row, self.column = row, column
-        self._store(b"")
+        if column < COLUMNS:  # the ROM does not fill out a row that is being left
+            self._store(b"")
 
     def _store(self, cells: bytes) -> None:
         if (growth := self.column + len(cells) - len(self.screen.rows[self.row])) > 0:
@@ -162,25 +176,30 @@ class Console(Output):
 
     def plot(self, row: int, column: int, change: Callable[[int], int]) -> None:
         """Change one cell. The print position is left just after it, as if it had been printed."""
-        self._check_room(row)
+        self.check_row(row)
         self.row, self.column = row, column
         (old,) = self.screen.rows[row][column : column + 1] or _SPACE
-        self._store(bytes([change(old)]))
+        self._store(self.expand(bytes([change(old)])))
         self.column += 1
-        self.spaced = False
 
-    def _check_room(self, row: int) -> None:
+    def check_row(self, row: int) -> None:
         if row >= ROWS - self.lower_rows:
+            raise BasicError(Code.SCREEN_FULL)
+
+    def _check_position(self) -> None:
+        """Only the start of the first closed row stops PRINT, so a POKE can let it past."""
+        if self.row >= ROWS or (self.row, self.column) == (ROWS - self.lower_rows, 0):
             raise BasicError(Code.SCREEN_FULL)
 
 
 class LinePrinter(Output):
     """Builds a row of 32 characters, and sends it spelled as a listing would be, in UTF-8."""
 
-    def __init__(self, printer: Printer) -> None:
+    def __init__(self, printer: Printer, console: Console) -> None:
         super().__init__()
         self.cells = bytearray(COLUMNS)
         self._printer = printer
+        self._console = console
 
     def write_number(self, number: float) -> None:
         """The ROM loses its `0` while it prints the leading zeros, so .0001 comes out as .0XY1."""
@@ -200,6 +219,10 @@ class LinePrinter(Output):
     def finish(self) -> None:
         if self.column or any(self.cells):
             self._next_row()
+
+    def check_row(self, row: int) -> None:
+        """AT's row means nothing on paper, but the ROM tests it all the same."""
+        self._console.check_row(row)
 
     def _put(self, cells: bytes) -> None:
         for code in cells:

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from retrobasic.devices.ts_characters import CODES, encoded
 from retrobasic.ts1000.tokens import NEWLINE
 
 HIGHEST_LINE = 9999
 DIRECT = 0xFFFE
 """The line number of a command typed at the prompt."""
-_HEAD = 4
-LINE_OVERHEAD = _HEAD + 1
+HEAD_SIZE = 4
+"""A line's number and length."""
+LINE_OVERHEAD = HEAD_SIZE + 1
 
 
 class Line(NamedTuple):
@@ -17,6 +19,14 @@ class Line(NamedTuple):
     codes: bytes
     offset: int
     """Where the line starts, counted from the start of the program."""
+
+    @property
+    def listed_number(self) -> bytes:
+        """In four columns. The thousands of a number POKEd past 9999 run on into the letters."""
+        thousands, rest = divmod(self.number, 1000)
+        if not thousands:
+            return encoded(f"{rest:4}")
+        return bytes([CODES["0"] + thousands]) + encoded(f"{rest:03}")
 
 
 def assemble(lines: Mapping[int, bytes]) -> bytes:
@@ -58,8 +68,8 @@ class Program:
 def _lines(data: bytes) -> Iterator[Line]:
     offset = 0
     # The machine takes a first byte of 64 or more for the display file that follows the program.
-    while offset + _HEAD < len(data) and data[offset] < 64:
-        end = offset + _HEAD + int.from_bytes(data[offset + 2 : offset + _HEAD], "little")
+    while offset + HEAD_SIZE < len(data) and data[offset] < 64:
+        end = offset + HEAD_SIZE + int.from_bytes(data[offset + 2 : offset + HEAD_SIZE], "little")
         number = int.from_bytes(data[offset : offset + 2], "big")
-        yield Line(number, data[offset + _HEAD : end - 1], offset)
+        yield Line(number, data[offset + HEAD_SIZE : end - 1], offset)
         offset = end

@@ -98,9 +98,9 @@ class Prompt:
 
     def _edit_current_line(self) -> None:
         if lines := self._machine.program.lines:
-            number, codes, _ = lines[self._current_index()]
-            head = encoded(f"{number:4}")
-            self._editor = self._new_editor(head + without_hidden_numbers(codes), len(head))
+            line = lines[self._current_index()]
+            head = line.listed_number
+            self._editor = self._new_editor(head + without_hidden_numbers(line.codes), len(head))
         self._editor.show()
 
     def _list(self) -> None:

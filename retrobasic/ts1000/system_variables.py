@@ -1,5 +1,7 @@
 """The addresses of the system variables, under the manual's names."""
 
+from retrobasic.ts1000.tokens import NEWLINE
+
 RAM_START = 16384
 ERR_NR = 16384
 FLAGS = 16385
@@ -33,6 +35,8 @@ PRBUFF = 16444
 MEMBOT = 16477
 PROGRAM = 16509
 
+NO_ERROR = 0xFF
+"""ERR_NR while all is well."""
 SLOW_WANTED, SLOW_NOW = 0x40, 0x80
 """The bits of CDFLAG."""
 
@@ -44,9 +48,9 @@ class SystemVariables(bytearray):
         super().__init__(PROGRAM - RAM_START)
         for address, word in {MEM: MEMBOT, LAST_K: 0xFFFF, T_ADDR: 0x0C8D, FRAMES: 0xFFFF}.items():
             self.set_word(address, word)
-        for address, byte in {ERR_NR: 0xFF, FLAGS: 0x80, DF_SZ: 2, CDFLAG: SLOW_WANTED}.items():
+        for address, byte in {ERR_NR: NO_ERROR, FLAGS: 0x80, DF_SZ: 2, CDFLAG: SLOW_WANTED}.items():
             self.set_byte(address, byte)
-        self.set_byte(MEMBOT - 1, 118)  # the printer's row ends as the screen's do
+        self.set_byte(MEMBOT - 1, NEWLINE)  # the printer's row ends as the screen's do
 
     def byte(self, address: int) -> int:
         return self[address - RAM_START]

@@ -85,8 +85,9 @@ def with_hidden_numbers(codes: bytes) -> bytes:
         if match["number"]:
             try:
                 value = parse_number(match["number"])
-            except BasicError:
-                raise Refused(f"the number {match['number'].strip()} is too big") from None
+            except BasicError as error:
+                reason = f"the number {match['number'].strip()} is too big"
+                raise Refused(reason, code=error.code) from None
             stored += codes[position : match.end()] + bytes([NUMBER_MARK]) + pack(value)
             position = match.end()
     return bytes(stored) + codes[position:]

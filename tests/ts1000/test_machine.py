@@ -99,3 +99,22 @@ def test_steering_into_the_wall_ends_the_game():
     result = retrobasic.run("gorge", keys="\n" + "8" * 40 + "N", seed=1, max_steps=9999)
     assert result.screen.rows[0].startswith("DEPTH 6")
     assert result.message == "0/460"
+
+
+def test_a_small_machine_prints_as_much_as_fits():
+    rows = ts(f'5 DIM A(60)\n10 PRINT "{"X" * 32}"\n20 GOTO 10', ram=1).screen.rows
+    assert 0 < len([row for row in rows[:22] if row][-1]) < 32
+
+
+def test_input_rises_with_the_top_of_the_lower_screen():
+    rows = ts("10 POKE 16418,10\n20 INPUT A", keys="12").screen.rows
+    assert rows[15] == "12%L"
+
+
+def test_new_in_a_program_leaves_the_k_cursor():
+    assert ts("10 PRINT 1\n20 NEW").screen.rows == ("",) * 23 + ("%K",)
+
+
+def test_a_line_that_meets_space_and_stops_leaves_no_break_behind():
+    program = '10 IF INKEY$=" " THEN STOP\n20 PRINT "ON"'
+    assert ts(program, keys=" CONT\n", prompt=True).message == "0/20"

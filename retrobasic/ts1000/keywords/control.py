@@ -37,7 +37,7 @@ def rem(compiler: Compiler) -> None:
 
 
 @rule("if")
-def if_(compiler: Compiler, condition: Node, statement: Node) -> None:
+def if_(compiler: Compiler, condition: Node, statement: Node | None) -> None:
     """`IF number THEN statement`
 
     Do the statement unless the number is 0.

@@ -42,7 +42,8 @@ def ask(machine: Ts1000, wanted: Type) -> Any:
     if machine.line == DIRECT:
         raise BasicError(Code.DIRECT_INPUT)
     quotes = encoded('""') if wanted is STRING else b""
-    editor = Editor(machine.screen, machine.typist, quotes, cursor=len(quotes) // 2)
+    lower_rows = machine.console.lower_rows
+    editor = Editor(machine.screen, machine.typist, quotes, len(quotes) // 2, lower_rows=lower_rows)
     try:
         with machine.timer.showing_picture():
             answer = _accepted_answer(editor, wanted, machine.devices.host)
@@ -50,7 +51,7 @@ def ask(machine: Ts1000, wanted: Type) -> Any:
         editor.close()
         raise
     editor.close()
-    machine.console.lower_rows = 2
+    machine.console.resume()
     machine.devices.transcript.write(f"{plain(Expander().expand(editor.text))}\n")
     return answer(machine, machine.variables)
 
@@ -84,24 +85,30 @@ def inkey(machine: Ts1000) -> bytes:
 @command("PAUSE", WORD)
 def pause(machine: Ts1000, frames: int) -> None:
     """Wait for so many frames, or for a key. From 32768 up, only for a key."""
-    with machine.timer.showing_picture():
-        key = (
-            machine.devices.keyboard.wait() if frames >= _FOR_EVER else _key_within(machine, frames)
-        )
-    machine.timer.frames = 0xFFFF  # the ROM counts the pause down in FRAMES
-    _notice_break(machine, key)
+    # The ROM counts the pause down in FRAMES, and afterwards sets only the high byte.
+    timer = machine.timer
+    if frames >= _FOR_EVER:
+        timer.frames = frames
+        with timer.showing_picture():
+            _notice_break(machine, machine.devices.keyboard.wait())
+        left = timer.frames
+    else:
+        with timer.showing_picture():
+            left = _frames_left_at_key(machine, frames)
+    timer.frames = left | 0xFF00
 
 
-def _key_within(machine: Ts1000, frames: int) -> Key | None:
-    keyboard = machine.devices.keyboard
-    for passed in range(frames):
+def _frames_left_at_key(machine: Ts1000, frames: int) -> int:
+    keyboard, clock = machine.devices.keyboard, machine.devices.clock
+    for left in range(frames, 0, -1):
         if key := keyboard.poll():
-            return key
+            _notice_break(machine, key)
+            return left
         if keyboard.exhausted:
-            machine.devices.clock.spend((frames - passed) / machine.timer.hertz)
+            clock.spend(left / machine.timer.hertz)
             break
-        machine.devices.clock.spend(1 / machine.timer.hertz)
-    return None
+        clock.spend(1 / machine.timer.hertz)
+    return 0
 
 
 def _notice_break(machine: Ts1000, key: Key | None) -> None:

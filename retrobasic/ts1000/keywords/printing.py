@@ -11,7 +11,7 @@ from retrobasic.ts1000 import system_variables as system
 from retrobasic.ts1000 import timing
 from retrobasic.ts1000.compiler import Compiler
 from retrobasic.ts1000.errors import BasicError, Code
-from retrobasic.ts1000.output import Output
+from retrobasic.ts1000.output import LOWER_ROWS, Output
 from retrobasic.ts1000.vocabulary import BYTE, COORDINATE, STRING, WORD, command, rule
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def scroll(machine: Ts1000) -> None:
 @command("COPY")
 def copy(machine: Ts1000) -> None:
     """Print the top 22 rows of the screen."""
-    for row in machine.screen.rows[: ROWS - 2]:
+    for row in machine.screen.rows[: ROWS - LOWER_ROWS]:
         machine.printer.send(row)
 
 

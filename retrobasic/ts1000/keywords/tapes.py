@@ -12,9 +12,11 @@ from retrobasic.engine.ending import Halt
 from retrobasic.errors import RetrobasicError
 from retrobasic.ts1000 import parser
 from retrobasic.ts1000.errors import BasicError, Code
-from retrobasic.ts1000.program import DIRECT, LINE_OVERHEAD
+from retrobasic.ts1000.program import DIRECT, HEAD_SIZE
+from retrobasic.ts1000.slices import find_span
 from retrobasic.ts1000.system_variables import PROGRAM
 from retrobasic.ts1000.tape import find_image, read_tape
+from retrobasic.ts1000.tokens import QUOTE, TOKENS
 from retrobasic.ts1000.vocabulary import STRING, command
 
 if TYPE_CHECKING:
@@ -30,12 +32,6 @@ def _stem(name: bytes) -> str:
     return stem[:_LONGEST_STEM] or "_"
 
 
-def _tape_fault(machine: Ts1000, note: str) -> BasicError:
-    """The machine would wait for ever, until its user pressed BREAK."""
-    machine.devices.host.announce(note)
-    return BasicError(Code.BREAK)
-
-
 @command("SAVE", STRING)
 def save(machine: Ts1000, name: bytes) -> None:
     """Write the program, screen and variables to NAME.P. Saved by a program, it starts itself."""
@@ -47,7 +43,10 @@ def save(machine: Ts1000, name: bytes) -> None:
         file = _changeable_name(disk, _stem(name))
         disk.write([file], machine.memory.to_tape().image())
     except OSError as error:
-        raise _tape_fault(machine, f"cannot save {wanted}: {error.strerror}") from None
+        machine.devices.host.announce(f"cannot save {wanted}: {error.strerror}")
+        if machine.line == DIRECT:
+            raise BasicError(Code.BREAK) from None
+        return  # the machine cannot tell that nothing is recording, so a program goes on
     reason = "" if file == wanted else f", because {wanted} may be changed only with --disk"
     machine.devices.host.announce(f"saved {file}{reason}")
 
@@ -59,15 +58,17 @@ def _changeable_name(disk: Disk, stem: str) -> str:
 
 def _invert_last_character(machine: Ts1000) -> None:
     """The ROM marks the end of the name in the very place where the name is kept."""
-    if machine.line == DIRECT:
+    saving = (each for each in machine.program.lines if TOKENS["SAVE"] in each.codes)
+    if not (line := next((each for each in saving if each.number == machine.line), None)):
         return
-    line = machine.program.lines[machine.program.index_from(machine.line)]
-    *_, keyword, (kind, value) = parser.symbols(line.codes)
-    if keyword.value == "SAVE" and kind == "STRING":
-        address = PROGRAM + line.offset + LINE_OVERHEAD + len(line.codes.rstrip(b"\0")) - 3
-        machine.memory.poke(address, value[-1] | INVERSE)
-    elif keyword.value == "SAVE" and isinstance(machine.variables.get(value), bytearray):
-        machine.variables[value][-1] |= INVERSE
+    match parser.symbols(line.codes)[-2:]:
+        case [("COMMAND", "SAVE"), ("STRING", name)] if name:
+            last = line.codes.rindex(QUOTE) - 1
+            machine.memory.poke(PROGRAM + line.offset + HEAD_SIZE + last, name[-1] | INVERSE)
+        case [("COMMAND", "SAVE"), ("STRING_NAME", variable)]:
+            span = find_span(machine.variables[variable])
+            if name := span.read():
+                span.write(name[:-1] + bytes([name[-1] | INVERSE]))
 
 
 @command("LOAD", STRING)
@@ -84,7 +85,8 @@ def load(machine: Ts1000, name: bytes) -> int:
         start = machine.insert(read_tape(image))
     except (OSError, RetrobasicError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
-        raise _tape_fault(machine, f'cannot load "{plain(name)}": {cause}') from None
+        machine.devices.host.announce(f'cannot load "{plain(name)}": {cause}')
+        raise BasicError(Code.BREAK) from None  # the machine would wait until BREAK was pressed
     if start is None:
         machine.console.clear()
         machine.line = DIRECT
