@@ -47,7 +47,8 @@ def main() -> int:
         wall, processor = time.perf_counter() - wall, _processor_seconds() - processor
         print(
             f"{name}: {report.runs:,} seeds, {report.verdict.value};"
-            f" {wall:.1f} s, and {processor:.1f} s of processor time"
+            f" {wall:.1f} s, and {processor:.1f} s of processor time",
+            flush=True,
         )
         for finding in report.findings:
             print(f"  seed {finding.seed}: {finding.message}")

@@ -24,6 +24,7 @@ _HEADINGS = re.compile(r"(DIE\W*)?ROLL\W*(NUMBER|NO)?\W*TYPE\W*RESULT", re.IGNOR
 _FOOT = re.compile(r"KEY\s*TO\s*DIE|PROGRAM\s*TERMINATED", re.IGNORECASE)
 _MARGIN = " \t>|*#\"'\x1a\ufeff\u200b"
 _GAP = re.compile(r"[\s,;|\"']+|\.{2,}|[.):](?=\s)|\s-+\s")
+_COLUMN_NAME = re.compile(r"\b(?:ROLL|TYPE|RESULT)\b[ :=#]*(?=\d)", re.IGNORECASE)
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _MISTYPED_NUMBER = re.compile(r"[0-9OoIlSB.?-]{1,9}")
 
@@ -62,14 +63,18 @@ def read_games(text: str) -> list[Game]:
 
 def _rows(text: str) -> Iterator[tuple[int, str]]:
     """Each with its line in the file. Rows that a mailer ran together are parted again."""
-    text = _SOFT_BREAK.sub("\0", text)
+    text = _SOFT_BREAK.sub("\0", text)  # marked, so that the lines can still be counted
     place = 1
     for line in re.split(r"\r*\n|\r", text):
-        plain = _ESCAPED.sub(" ", line.replace("\0", ""))
-        plain = html.unescape(_TAG.sub(" ", _BREAKING_TAG.sub("\n", plain)))
-        plain = _LABEL.sub("\n", _RULE.sub("\n", unicodedata.normalize("NFKC", plain)))
-        yield from ((place, row.strip(_MARGIN)) for row in plain.splitlines())
+        if line:
+            yield from ((place, row.strip(_MARGIN)) for row in _plain(line).splitlines())
         place += 1 + line.count("\0")
+
+
+def _plain(line: str) -> str:
+    line = _ESCAPED.sub(" ", line.replace("\0", ""))
+    line = html.unescape(_TAG.sub(" ", _BREAKING_TAG.sub("\n", line)))
+    return _LABEL.sub("\n", _RULE.sub("\n", unicodedata.normalize("NFKC", line)))
 
 
 def _roll(row: str, place: int, in_table: bool) -> Roll | None:
@@ -78,7 +83,9 @@ def _roll(row: str, place: int, in_table: bool) -> Roll | None:
     In the table, a row that looks like a roll must be one. Outside it, such a row may as well be
     a date or a telephone number.
     """
-    fields = [part for part in _GAP.split(row.rstrip("."), maxsplit=8) if part][:3]
+    fields = [
+        part for part in _GAP.split(_COLUMN_NAME.sub(" ", row).rstrip("."), maxsplit=8) if part
+    ][:3]
     if len(fields) == 3 and all(map(_NUMBER.fullmatch, fields)):
         number, kind, result = map(int, fields)
         if kind in list(Kind) and 1 <= number <= LAST_ROLL and (in_table or result <= 100):

@@ -98,6 +98,9 @@ SENT = {
     "one paragraph": lambda text: " ".join(text.split()),
     "reflowed": lambda text: textwrap.fill(" ".join(text.split()), 90, break_long_words=False),
     "modifiers filled in": lambda text: re.sub(r"(?<=\d) \r", "   +1   7 (hit)\r", text),
+    "spelled out": lambda text: re.sub(
+        r"(\d+) +(\d) +(\d+) \r", r"Roll #\1: type \2, result=\3", text
+    ),
     "numbered list": lambda text: re.sub(r"(?m)^ +(\d+) ", r"\1. ", text),
 }
 
