@@ -115,14 +115,17 @@ def timed(way: Way) -> tuple[float, object]:
     return 1000 * (time.process_time() - start), answer
 
 
-def measured(way: Way) -> tuple[float, object]:
+def measured(*ways: Way) -> list[float]:
+    """The ways take turns, so that a busy spell on the machine slows them all alike."""
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as processes:
-        runs = list(processes.map(timed, [way] * RUNS))
-    return statistics.median(milliseconds for milliseconds, _ in runs), runs[0][1]
+        times, answers = zip(*processes.map(timed, ways * RUNS), strict=True)
+    if len(set(answers)) > 1:
+        raise SystemExit(f"the answers differ: {set(answers)}")
+    return [statistics.median(times[place :: len(ways)]) for place in range(len(ways))]
 
 
 def main() -> None:
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or its idle threads' spinning counts as CPU time
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as `retrobasic battle` does
     print(
         f"Python {platform.python_version()}, icepool {icepool.__version__}, {platform.machine()}"
     )
@@ -132,11 +135,8 @@ def main() -> None:
     print("\n| Task | retrobasic, ms | icepool's best, ms | Times faster |")
     print("| --- | ---: | ---: | ---: |")
     for name, (our_way, their_ways) in DICE_TASKS.items():
-        ours, answer = measured(our_way)
-        theirs = [measured(way) for way in their_ways]
-        if any(their_answer != answer for _, their_answer in theirs):
-            raise SystemExit(f"{name}: the answers differ")
-        best = min(milliseconds for milliseconds, _ in theirs)
+        ours, *theirs = measured(our_way, *their_ways)
+        best = min(theirs)
         print(f"| {name} | {ours:,.1f} | {best:,.0f} | {best / ours:.0f} |")
 
 

@@ -21,6 +21,7 @@ from retrobasic.wargames.udice import (
     parse_pool,
     read_set,
 )
+from retrobasic.wargames.udice.grid import ways_on_grid
 
 EXAMPLE = read_set("example").dice["example"]
 EVENTS = [
@@ -208,6 +209,15 @@ def test_odds_agree_with_listing_every_roll(die, number, others):
     assert pool.odds().ways == Counter(tuple(roll.totals.values()) for roll in rolls)
     texts = Counter(roll.text for roll in rolls)
     assert pool.odds().texts() == {text: Fraction(n, len(rolls)) for text, n in texts.items()}
+
+
+@settings(max_examples=20)
+@given(st.dictionaries(st.integers(0, 4), st.integers(1, 200), min_size=1), st.integers(1, 60))
+def test_the_grid_keeps_counts_of_hundreds_of_bits_exact(factor, times):
+    base = 2**1000
+    as_number = sum(n * base**power for power, n in factor.items())
+    found = ways_on_grid([factor] * times, places=[(1, 1000, 0)])
+    assert sum(n * base**power for (power,), n in found.items()) == as_number**times
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,17 @@ polynomial, with a term for each face, and a pool is a product of their powers.
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from heapq import heappop, heappush
-from math import comb, gcd, prod
+from math import comb, gcd, log2, prod
 from typing import NamedTuple
 
 from retrobasic.errors import RetrobasicError
 
 MOST_OUTCOMES = 2_000_000
 MOST_STEPS = 50_000_000
+
+_BITS_A_DIGIT = 48
+_CELLS_IN_A_STEP = 300
+_STEPS_TO_LOAD_NUMPY = 500_000
 
 Totals = tuple[int, ...]
 _Polynomial = dict[int, int]
@@ -44,30 +48,31 @@ class Handful(NamedTuple):
 
 
 def count_ways(handfuls: Sequence[Handful]) -> dict[Totals, int]:
-    plan = _plan(handfuls)
+    plan, steps = _plan(handfuls)
     lows = [sum(each) for each in zip(*(_times(h.number, h.lows()) for h in handfuls), strict=True)]
     spans = zip(*(_times(each.number, each.spans()) for each in handfuls), strict=True)
     bases = [sum(each) + 1 for each in spans]
     weights = [prod(bases[place + 1 :]) for place in range(len(bases))]
 
-    ways = _NO_DICE
-    for handful, all_at_once in plan:
-        offset = _packed(handful.lows(), weights)
-        die = Counter(_packed(face, weights) - offset for face in handful.faces)
-        for factor in [_power(die, handful.number)] if all_at_once else [die] * handful.number:
-            ways = _product(ways, factor)
+    dice = [(_polynomial(each, weights), each.number, at_once) for each, at_once in plan]
+    places = list(zip(weights, bases, lows, strict=True))
+    if _suits_grid(handfuls, cells=prod(bases), steps=steps):
+        from retrobasic.wargames.udice.grid import ways_on_grid
 
+        return ways_on_grid([die for die, number, _ in dice for _ in range(number)], places)
+
+    ways = _NO_DICE
+    for die, number, at_once in dice:
+        for factor in [_power(die, number)] if at_once else [die] * number:
+            ways = _product(ways, factor)
     keys = sorted(ways)
-    columns = [
-        [key // weight % base + low for key in keys]
-        for weight, base, low in zip(weights, bases, lows, strict=True)
-    ]
+    columns = [[key // weight % base + low for key in keys] for weight, base, low in places]
     totals = zip(*columns, strict=True) if columns else [()]
     return dict(zip(totals, map(ways.__getitem__, keys), strict=True))
 
 
-def _plan(handfuls: Sequence[Handful]) -> list[tuple[Handful, bool]]:
-    """For each handful, whether it is less work to add all its dice at once than one by one."""
+def _plan(handfuls: Sequence[Handful]) -> tuple[list[tuple[Handful, bool]], int]:
+    """Whether to add each handful's dice all at once or one by one, and the most steps needed."""
     plan = []
     outcomes, steps = 1, 0
     spans = [0] * len(handfuls[0].faces[0])
@@ -85,7 +90,20 @@ def _plan(handfuls: Sequence[Handful]) -> list[tuple[Handful, bool]]:
                 f"this pool is over the limit for exact odds ({MOST_OUTCOMES:,} sets of totals,"
                 f" or {MOST_STEPS:,} steps to count them): use fewer dice"
             )
-    return plan
+    return plan, steps
+
+
+def _suits_grid(handfuls: Sequence[Handful], cells: int, steps: int) -> bool:
+    """A grid is several times faster, unless it is mostly empty or its counts are very long."""
+    faces = sum(each.number * len(set(each.faces)) for each in handfuls)
+    digits = 1 + sum(each.number * log2(len(each.faces)) for each in handfuls) / _BITS_A_DIGIT
+    grid_steps = cells * faces * digits / _CELLS_IN_A_STEP
+    return cells <= MOST_OUTCOMES and _STEPS_TO_LOAD_NUMPY + grid_steps < steps
+
+
+def _polynomial(handful: Handful, weights: list[int]) -> _Polynomial:
+    offset = _packed(handful.lows(), weights)
+    return Counter(_packed(face, weights) - offset for face in handful.faces)
 
 
 def _times(number: int, amounts: list[int]) -> list[int]:
