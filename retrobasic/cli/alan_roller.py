@@ -37,7 +37,7 @@ def _ask_for_points(march: March) -> int | None:
     while True:
         question = f"Points for turn {len(march.turns) + 1}? {', '.join(offers)}, q = stop [0]: "
         click.echo(question, nl=False, err=True)
-        line = sys.stdin.buffer.readline().decode("utf-8-sig", "replace")
+        line = sys.stdin.buffer.readline().decode("utf-8-sig", "replace") if sys.stdin else ""
         if not (line and sys.stdin.isatty()):
             click.echo(err=True)  # no Enter key has ended the question's line
         if not line:

@@ -11,10 +11,12 @@ from retrobasic.wargames.figures import Chance
 if TYPE_CHECKING:
     from rich.console import Console
 
-_BAR_CELLS = 32
+_LONGEST_BAR = 32
+_ROOM_FOR_FIGURES = 36
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
+@cache
 def _console() -> "Console":
     from rich.console import Console
 
@@ -45,10 +47,7 @@ def print_table(rows: Iterable[Sequence[str]], align: str, headings: Sequence[st
 
 
 def bar(chance: Chance, longest: Chance) -> str:
-    cells, eighths = divmod(round(8 * _BAR_CELLS * chance / longest), 8)
-    return "█" * cells + _EIGHTHS[eighths].strip() if _has_blocks() else "#" * cells
-
-
-@cache
-def _has_blocks() -> bool:
-    return not _console().options.ascii_only
+    terminal = _console().options
+    room = max(1, min(_LONGEST_BAR, terminal.max_width - _ROOM_FOR_FIGURES))
+    cells, eighths = divmod(round(8 * room * chance / longest), 8)
+    return "#" * cells if terminal.ascii_only else "█" * cells + _EIGHTHS[eighths].strip()

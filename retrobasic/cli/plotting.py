@@ -1,10 +1,12 @@
 """The picture behind every `--plot FILE`."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from retrobasic.cli.messages import note
 from retrobasic.cli.outputs import OutputFile
 from retrobasic.errors import RetrobasicError, explained
 
@@ -32,5 +34,8 @@ def figure_saved_to(path: Path) -> Iterator["Figure"]:
     with matplotlib.rc_context({"text.parse_math": False}):
         figure = Figure(figsize=_INCHES, dpi=_DOTS_PER_INCH, layout="constrained")
         yield figure
-        with explained(f"write the plot {path}"):
+        with explained(f"write the plot {path}"), warnings.catch_warnings(record=True) as flaws:
+            warnings.simplefilter("always", UserWarning)
             figure.savefig(path, format=path.suffix[1:].lower())
+    if flaws:  # such as letters that the font lacks
+        note(f"the plot {path} may be flawed: {' '.join(str(flaws[0].message).split())}")

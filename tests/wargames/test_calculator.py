@@ -95,6 +95,12 @@ def test_units_move_in_the_order_of_loss_but_late_transports_stay_last(player):
     assert player.form.units("attacker")[-2:] == ["submarine", "transport"]
 
 
+def test_bombarding_ships_do_not_stand_in_the_way_of_the_order_of_loss(player):
+    player.type("bau" + "\t" * 4)
+    player.type("↑" * 4, shift=True)
+    assert player.form.units("attacker")[0] == "bomber"
+
+
 def test_a_switch_is_ignored_where_it_does_not_apply(player):
     player.type("bl1→1ghu")
     assert not player.form.battle().aa_gun

@@ -68,6 +68,17 @@ def test_the_roller_asks_again_after_a_slip_and_stops_when_answers_run_out(run, 
     assert ([turn["sides"] for turn in report["rolls"]], report["arrived"]) == ([20, 6, 12], False)
 
 
+def test_the_roller_stops_if_there_is_no_input_at_all(run, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    assert "Still on the way after turn 0" in run("alan --target 9 --roll")
+
+
+def test_letters_that_the_plots_font_lacks_get_one_note(capsys):
+    Path("odd.toml").write_text('dice."骰子".faces = [1]', encoding="utf-8")
+    assert main(["dice", "骰子", "--set", "odd.toml", "--plot", "odd.png"]) == 0
+    assert capsys.readouterr().err.count("missing from font") == 1
+
+
 def test_dice(run):
     outcomes = run("dice '1 example + d2' --odds --json")["outcomes"]
     assert {"text": "1 Failure, Bane, 2", "probability": 1 / 16} in outcomes

@@ -78,6 +78,7 @@ def test_sets_that_declare_the_same_relationship_share_its_total():
         ("[dice.red-attack]", "[[dice]]", "dice must be a table"),
         ("[dice.red-attack]", "[dice.a]\nfaces = []\n[dice.b]", "faces of 'a' must be"),
         ("[dice.red-attack]", "[dice.RedAttack]\nfaces = [1]\n[dice.red-attack]", "could not tell"),
+        (SET, f"```toml\n{SET}```", "line 1, .* in '```toml'"),
         (SET, "", "there are no dice"),
         (SET, "a = " + "[" * 5000, "not valid TOML"),
     ],

@@ -1,5 +1,6 @@
 """`retrobasic battle`."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -71,6 +72,8 @@ def command(
       retrobasic battle "6 inf, 1 bomber" "4 inf" --aa-gun --fight --seed 7
       retrobasic battle
     """
+    # The matrices are small. On a busy machine numpy's threads made big battles 5 times slower.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     wanted = {name: settings.pop(name) for name in _REQUESTS}
     if len(forces) not in (0, 2):
         raise RetrobasicError('give two forces, each in quotes, as in: "3 inf 2 tanks" "4 inf"')

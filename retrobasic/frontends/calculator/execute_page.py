@@ -73,9 +73,10 @@ class ExecutePage(Page):
             ("&Reset", self._reset, True, "Put both forces back as they were."),
             ("&Done", self.close, True, "Back to the set-up screen."),
         ]
+        why_not = "The battle is over. Reset starts it again." if idle else "Fighting..."
         areas = side_by_side(BUTTON_ROW, len(buttons))
         return [
-            Button(area, label, action, enabled=enabled, hint=hint)
+            Button(area, label, action, enabled=enabled, hint=hint if enabled else why_not)
             for area, (label, action, enabled, hint) in zip(areas, buttons, strict=True)
         ]
 

@@ -34,8 +34,9 @@ class Form:
         form.retreat_after, form.retreat_at = battle.retreat_after or 0, battle.retreat_at or 0
         for role in ROLES:
             usual = form.units(role)
+            movable = list(filter(form.can_move, usual))
             chosen = [
-                name for name in read_order(settings[f"{role}_order"], usual) if name in usual
+                name for name in read_order(settings[f"{role}_order"], usual) if name in movable
             ]
             form.orders[form.kind, form.rules, role] = list(dict.fromkeys([*chosen, *usual]))
             for name, count in battle.forces[role].items() if forces else ():
@@ -47,8 +48,8 @@ class Form:
         return EDITIONS[self.rules]
 
     def units(self, role: Role) -> list[str]:
-        """In their order of loss."""
-        usual = self.edition.allowed(self.kind, role)
+        """In their order of loss, with those that cannot be moved at the end."""
+        usual = sorted(self.edition.allowed(self.kind, role), key=self.can_move, reverse=True)
         return self.orders.setdefault((self.kind, self.rules, role), usual)
 
     def move(self, role: Role, name: str, places: int) -> None:

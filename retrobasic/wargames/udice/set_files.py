@@ -76,15 +76,19 @@ def parse_set(text: str, name: str = "custom") -> DiceSet:
 
 
 def _parsed(text: str) -> dict[str, Any]:
+    lines = re.split(r"\r\n|\r|\n", text)
     try:
-        return tomllib.loads("\n".join(re.split(r"\r\n|\r|\n", text)))
-    except (RecursionError, ValueError) as error:
-        cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
-        if (where := re.search(r"line (\d+), column (\d+)", cause)) and (
-            odd := _LOOK_ALIKES.search(re.split(r"\r\n|\r|\n", text)[int(where[1]) - 1])
-        ):
-            cause += f"; retype the {unicodedata.name(odd[0]).lower()} on that line"
-        raise RetrobasicError(f"this is not valid TOML: {cause}") from None
+        return tomllib.loads("\n".join(lines))
+    except RecursionError:
+        cause = "it is nested too deeply"
+    except ValueError as error:
+        cause = str(error)
+    if where := re.search(r"at line (\d+), column \d+\)$", cause):
+        line = lines[int(where[1]) - 1]
+        cause += f" in {quoted(line.strip())}"
+        if odd := _LOOK_ALIKES.search(line):
+            cause += f"; retype the {unicodedata.name(odd[0]).lower()}"
+    raise RetrobasicError(f"this is not valid TOML: {cause}")
 
 
 def _relationship(name: str, table: object) -> Relationship:
