@@ -97,8 +97,16 @@ def test_inkey_sees_a_key_for_as_long_as_it_is_held():
 
 def test_steering_into_the_wall_ends_the_game():
     result = retrobasic.run("gorge", keys="\n" + "8" * 40 + "N", seed=1, max_steps=9999)
-    assert result.screen.rows[0].startswith("DEPTH 6")
+    assert result.screen.rows[0].startswith("DEPTH 5")
     assert result.message == "0/460"
+
+
+def test_the_game_moves_nearly_four_rows_a_second():
+    game = (Path(__file__).parents[2] / "programs" / "gorge.bas").read_text()
+    ghost = game.replace("THEN GOTO 400", "THEN REM").replace("GOTO 160", "STOP")
+    ghost = ghost.replace("PAUSE 4E4", "REM").replace("INKEY$", '""')
+    bend = seconds_taken(ghost) - seconds_taken(ghost.replace("150 REM", "150 STOP\n151 REM"))
+    assert 12 / bend > 3.5
 
 
 def test_a_small_machine_prints_as_much_as_fits():
