@@ -34,18 +34,13 @@ def compile_line(index: int, line: int, codes: bytes) -> Step:
     """Code depends on nothing but these arguments, so every run and program may share it."""
     compiler = Compiler(index)
     compiler.following = parser.parse(codes, "statement")
-    symbols = parser.symbols(codes)
-    begin = f"{MACHINE}.begin_line({line}, {{}})"
-    while statement := compiler.following:
-        compiler.following = None
-        # What follows THEN takes time only if it runs.
-        clause = next(
-            (n + 1 for n, (kind, _) in enumerate(symbols) if kind == "THEN"), len(symbols)
-        )
-        compiler.out.line(begin.format(timing.fast_seconds(symbols[:clause])))
-        begin = f"{MACHINE}.timer.work({{}})"
-        del symbols[:clause]
-        compiler.apply(statement)
+    costs = timing.clause_seconds(parser.symbols(codes))
+    compiler.out.line(f"{MACHINE}.begin_line({line})")
+    for seconds in costs:
+        if statement := compiler.following:
+            compiler.following = None
+            compiler.out.line(f"{MACHINE}.timer.work({seconds})")
+            compiler.apply(statement)
     compiler.jump(index + 1)
     return compiler.out.build()
 

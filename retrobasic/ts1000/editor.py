@@ -1,19 +1,20 @@
 """Typing on the bottom rows of the screen."""
 
 from retrobasic.devices import keys
-from retrobasic.devices.ts_characters import CODES, INVERSE
+from retrobasic.devices.ts_characters import CODES, INVERSE, encoded
 from retrobasic.devices.ts_screen import COLUMNS, ROWS, TsScreen
+from retrobasic.ts1000.console import LOWER_ROWS
 from retrobasic.ts1000.errors import Refused
-from retrobasic.ts1000.output import LOWER_ROWS, Expander
+from retrobasic.ts1000.output import Expander
 from retrobasic.ts1000.tokens import (
     QUOTES,
     TOKENS,
-    as_text,
     with_hidden_numbers,
     without_hidden_numbers,
 )
 from retrobasic.ts1000.typist import Typist
 
+LINE_NUMBER_CHARACTERS = encoded("0123456789 ")
 _SYNTAX_MARKER = bytes([CODES["S"] + INVERSE])
 _MOST_CELLS = COLUMNS * (ROWS - LOWER_ROWS)
 
@@ -81,7 +82,7 @@ class Editor:
     def _keyword_due(self) -> bool:
         before = self.text[: self._cursor]
         after_then = before.endswith(bytes([TOKENS["THEN"]]))
-        return self._statement and (after_then or not as_text(before).strip(" 0123456789"))
+        return self._statement and (after_then or not before.strip(LINE_NUMBER_CHARACTERS))
 
     def _cells(self) -> bytes:
         marks = [(self._cursor, bytes([self._typist.cursor(self._keyword_due())]))]

@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 from retrobasic.devices import keys
 from retrobasic.devices.ts_characters import CODES, INVERSE, encoded
-from retrobasic.ts1000.spelling import read_characters
-from retrobasic.ts1000.tokens import KEYWORDS, NEWLINE, QUOTE_IMAGE, TOKENS
+from retrobasic.ts1000.tokens import NEWLINE, QUOTE_IMAGE, TOKENS
 
 _ROWS = ("1234567890", "QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM")
 _SHIFTED = (
     "_ AND THEN TO",
-    '` OR STEP <= <> >= $ ( ) "',
+    '"" OR STEP <= <> >= $ ( ) "',
     "STOP LPRINT SLOW FAST LLIST ** - + =",
     ": ; ? / * < >",
 )
@@ -26,6 +25,7 @@ _GRAPHICS = (
     (8, 10, 9, 138, 137, 136),
     (),
 )
+_LEGEND_CODES = CODES | TOKENS | {'""': QUOTE_IMAGE}
 _FIRST_KEYWORD = 192  # more than its letter's code
 
 # The half-rows of the key matrix, from the edge of the keyboard inward. ^ is SHIFT.
@@ -43,7 +43,7 @@ class KeyCap(NamedTuple):
 
 def _legends(rows: tuple[str, ...]) -> dict[str, int]:
     return {
-        key: TOKENS.get(legend) or read_characters(legend)[0]
+        key: _LEGEND_CODES[legend]
         for row, legends in zip(_ROWS, rows, strict=True)
         for key, legend in zip(row, legends.split(), strict=False)
         if legend != "_"
@@ -101,8 +101,4 @@ def chart() -> tuple[bytes, ...]:
 
 
 def _legend(code: int | None) -> bytes:
-    if code is None:
-        return b""
-    if code == QUOTE_IMAGE:
-        return encoded('""')
-    return encoded(KEYWORDS[code]) if code in KEYWORDS else bytes([code])
+    return encoded(next((legend for legend, each in _LEGEND_CODES.items() if each == code), ""))

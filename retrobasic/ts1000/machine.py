@@ -11,20 +11,22 @@ from retrobasic.devices.ts_screen import ROWS, TsScreen
 from retrobasic.engine.ending import Ending, Halt, NotEmulated, Outcome
 from retrobasic.engine.loop import Step
 from retrobasic.engine.machine import KeyboardHelp, Machine, Reason
-from retrobasic.errors import RetrobasicError
-from retrobasic.ts1000 import keyboard_layout, typist
+from retrobasic.ts1000 import keyboard_layout, recorder, typist
 from retrobasic.ts1000 import keywords as keywords  # importing them defines them
 from retrobasic.ts1000 import system_variables as system
 from retrobasic.ts1000.compiler import compile_line
+from retrobasic.ts1000.console import Console
 from retrobasic.ts1000.editor import Editor
 from retrobasic.ts1000.errors import BasicError, Code, Wiped
 from retrobasic.ts1000.generator import Generator
+from retrobasic.ts1000.line_printer import LinePrinter
 from retrobasic.ts1000.memory import Memory
-from retrobasic.ts1000.output import Console, LinePrinter, Output
+from retrobasic.ts1000.output import Output
 from retrobasic.ts1000.program import DIRECT, Program
 from retrobasic.ts1000.prompt import Prompt
-from retrobasic.ts1000.tape import Tape, read_tape
+from retrobasic.ts1000.tape import read_tape
 from retrobasic.ts1000.timing import Timer
+from retrobasic.ts1000.variable_export import exported
 from retrobasic.ts1000.variables import Variables
 
 _ENDINGS = {
@@ -33,7 +35,7 @@ _ENDINGS = {
     Code.BREAK: Ending.BREAK,
 }
 
-_program = lru_cache(8)(Program)
+_program = lru_cache(8)(Program)  # runs of one program share its lines and its table of jumps
 
 
 class Ts1000(Machine):
@@ -80,16 +82,9 @@ class Ts1000(Machine):
         self.program = _program(data)
         self.loop.resize(len(self.program.lines) + 1)
 
-    def insert(self, tape: Tape) -> int | None:
-        """Load a tape, and give the index of the line at which it starts itself, if it does."""
-        size = len(tape.program + tape.display_file + tape.variables)
-        if (excess := system.PROGRAM + size - self.memory.stack_top) > 0:
-            raise RetrobasicError(f"the program needs {excess} bytes more RAM than the machine has")
-        return self.memory.from_tape(tape)
-
     def load(self, program: bytes) -> None:
         frames = self.timer.frames
-        self._autostart = self.insert(read_tape(program))
+        self._autostart = recorder.play(self, read_tape(program))
         self.timer.frames = frames  # or a bare RAND would give every unseeded run the same dice
         self._apply_seed()
 
@@ -124,13 +119,12 @@ class Ts1000(Machine):
         self.line, codes, _ = self.program.lines[index]
         return compile_line(index, self.line, codes)
 
-    def begin_line(self, line: int, fast_seconds: float) -> None:
+    def begin_line(self, line: int) -> None:
         """SPACE is BREAK, which the machine tests for between lines."""
         self.line = line
         if self.devices.keyboard.held == " ":
             self.devices.keyboard.key_down()
             raise Break
-        self.timer.work(fast_seconds)
 
     def line_at(self, index: int) -> int:
         lines = self.program.lines
@@ -168,4 +162,4 @@ class Ts1000(Machine):
         return Outcome(_ENDINGS.get(code, Ending.ERROR), report)
 
     def export_variables(self) -> dict[str, Any]:
-        return self.variables.exported()
+        return exported(self.variables)

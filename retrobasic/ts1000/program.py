@@ -51,10 +51,14 @@ class Program:
     def with_line(self, number: int, codes: bytes) -> bytes:
         """The program's bytes with a line put in, replaced or, if there are no codes, taken out."""
         index = self.index_from(number)
-        offsets = [line.offset for line in self.lines] + [len(self.data)]
         replaced = index < len(self.lines) and self.lines[index].number == number
         line = assemble({number: codes}) if codes else b""
-        return self.data[: offsets[index]] + line + self.data[offsets[index + replaced] :]
+        start, end = self.offset_of(index), self.offset_of(index + replaced)
+        return self.data[:start] + line + self.data[end:]
+
+    def offset_of(self, index: int) -> int:
+        """Where a line starts. Past the last line, it is the program's size."""
+        return self.lines[index].offset if index < len(self.lines) else len(self.data)
 
     def index_from(self, number: int) -> int:
         """The first line at or after a number; past the last line if there is none."""

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from retrobasic.devices import keys
 from retrobasic.devices.transcript import Transcript
 from retrobasic.devices.ts_characters import encoded, plain
+from retrobasic.devices.ts_screen import ROWS
 from retrobasic.ts1000 import system_variables as system
 from retrobasic.ts1000.compiler import compile_line
-from retrobasic.ts1000.editor import Editor
+from retrobasic.ts1000.console import LOWER_ROWS, Console
+from retrobasic.ts1000.editor import LINE_NUMBER_CHARACTERS, Editor
 from retrobasic.ts1000.errors import BasicError, Refused
-from retrobasic.ts1000.output import Console, Expander
+from retrobasic.ts1000.output import transcribed
 from retrobasic.ts1000.program import DIRECT, HIGHEST_LINE, LINE_OVERHEAD
-from retrobasic.ts1000.tokens import as_text, tokenise, with_hidden_numbers, without_hidden_numbers
+from retrobasic.ts1000.tokens import tokenise, with_hidden_numbers, without_hidden_numbers
 from retrobasic.ts1000.typist import EDIT
 
 if TYPE_CHECKING:
     from retrobasic.ts1000.machine import Ts1000
 
-_LINE_NUMBER = re.compile(r"[\d ]*")
-_SCREENFUL = 22
+_SPACE = encoded(" ")
+_SCREENFUL = ROWS - LOWER_ROWS
 
 
 class Prompt:
@@ -53,24 +54,16 @@ class Prompt:
     def _enter(self) -> bytes | None:
         machine, typed = self._machine, self._editor.text
         machine.typist.end_line()
-        digits = _LINE_NUMBER.match(as_text(typed))
-        assert digits  # the pattern accepts the empty text
-        number = int(digits[0].replace(" ", "")) if digits[0].strip() else None
-        head, statement = encoded(digits[0].rstrip()), tokenise(typed[digits.end() :])
+        rest = typed.lstrip(LINE_NUMBER_CHARACTERS)
+        head, statement = typed.removesuffix(rest).rstrip(_SPACE), tokenise(rest)
+        number = int(plain(head.replace(_SPACE, b""))) if head else None
         try:
-            if number is not None and not 1 <= number <= HIGHEST_LINE:
-                raise Refused("no such line number", 0)
-            codes = with_hidden_numbers(statement)
-            if codes:
-                compile_line(0, DIRECT, codes)
-            if number and codes:
-                machine.memory.make_room(len(codes) + LINE_OVERHEAD)
-        except BasicError as error:
-            refusal = error if isinstance(error, Refused) else Refused("there is no room")
+            codes = self._checked(number, statement)
+        except Refused as refusal:
             self._editor.refuse(head + statement, refusal, skipped=len(head))
             self._editor.show()
             return None
-        machine.devices.transcript.write(f"{plain(Expander().expand(typed))}\n")
+        machine.devices.transcript.write(transcribed(typed))
         if number:
             machine.set_program(machine.program.with_line(number, codes))
             self._system.set_word(system.E_PPC, number)
@@ -78,6 +71,16 @@ class Prompt:
             return codes
         self._start_afresh()
         return None
+
+    def _checked(self, number: int | None, statement: bytes) -> bytes:
+        """The statement in stored form, unless it is refused."""
+        if number is not None and not 1 <= number <= HIGHEST_LINE:
+            raise Refused("no such line number", 0)
+        if codes := with_hidden_numbers(statement):
+            compile_line(0, DIRECT, codes)
+            if number and not self._machine.memory.has_room(len(codes) + LINE_OVERHEAD):
+                raise Refused("there is no room")
+        return codes
 
     def _start_afresh(self) -> None:
         self._editor = self._new_editor()
@@ -116,7 +119,8 @@ class Prompt:
     def _list_from(self, index: int) -> int:
         """Fill the screen, and give the index of the first line that did not wholly fit."""
         machine = self._machine
-        console = Console(machine.screen, Transcript(len), machine.memory.make_room)
+        unrecorded = Transcript(lambda text: None)
+        console = Console(machine.screen, unrecorded, machine.memory.make_room)
         console.clear()
         with suppress(BasicError):  # the screen or the memory is full
             for line in machine.program.lines[index:]:

@@ -1,5 +1,6 @@
 """The addresses of the system variables, under the manual's names."""
 
+from retrobasic.devices.ts_screen import COLUMNS, ROWS
 from retrobasic.ts1000.tokens import NEWLINE
 
 RAM_START = 16384
@@ -35,6 +36,8 @@ PRBUFF = 16444
 MEMBOT = 16477
 PROGRAM = 16509
 
+FULL_DISPLAY_NEEDS = 19712
+"""With RAMTOP below this, CLS collapses the display file."""
 NO_ERROR = 0xFF
 """ERR_NR while all is well."""
 SLOW_WANTED, SLOW_NOW = 0x40, 0x80
@@ -51,6 +54,26 @@ class SystemVariables(bytearray):
         for address, byte in {ERR_NR: NO_ERROR, FLAGS: 0x80, DF_SZ: 2, CDFLAG: SLOW_WANTED}.items():
             self.set_byte(address, byte)
         self.set_byte(MEMBOT - 1, NEWLINE)  # the printer's row ends as the screen's do
+
+    def set_pointers(self, d_file: int, variables: int, e_line: int) -> None:
+        self.set_word(D_FILE, d_file)
+        self.set_word(VARS, variables)
+        for address in (E_LINE, CH_ADD, STKBOT, STKEND):
+            self.set_word(address, e_line)
+
+    def set_print_position(self, row: int, column: int) -> None:
+        """S_POSN counts down, from the top left."""
+        self.set_byte(S_POSN, COLUMNS + 1 - column)
+        self.set_byte(S_POSN + 1, ROWS - row)
+
+    def print_position(self) -> tuple[int, int]:
+        """The row and the column. Either is 0 if a POKE has made it impossible."""
+        row, column = ROWS - self.byte(S_POSN + 1), COLUMNS + 1 - self.byte(S_POSN)
+        return max(row, 0), column if 0 <= column <= COLUMNS else 0
+
+    def set_printer_column(self, column: int) -> None:
+        """PR_CC is the low byte of an address in PRBUFF, with its top bit set."""
+        self.set_byte(PR_CC, (PRBUFF + column) | 0x80)
 
     def byte(self, address: int) -> int:
         return self[address - RAM_START]

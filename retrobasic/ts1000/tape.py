@@ -21,24 +21,17 @@ class Tape(NamedTuple):
     @classmethod
     def of_program(cls, program: bytes) -> "Tape":
         """A program that has been typed in but never run."""
-        tape = cls(SystemVariables(), program, END_OF_ROW * (ROWS + 1), END_MARK)
-        tape.system_variables.set_word(system.NXTLIN, system.PROGRAM + len(program))
-        tape.system_variables.set_word(system.DF_CC, system.PROGRAM + len(program) + 1)
-        tape.system_variables.set_word(system.S_POSN, 24 << 8 | 33)
-        tape.system_variables.set_byte(system.PR_CC, system.PRBUFF | 0x80)
-        return tape
-
-    def set_pointers(self) -> None:
-        d_file = system.PROGRAM + len(self.program)
-        variables = d_file + len(self.display_file)
-        e_line = variables + len(self.variables)
-        pointers = {system.D_FILE: d_file, system.VARS: variables, system.E_LINE: e_line}
-        pointers |= dict.fromkeys((system.CH_ADD, system.STKBOT, system.STKEND), e_line)
-        for address, word in pointers.items():
-            self.system_variables.set_word(address, word)
+        head, d_file = SystemVariables(), system.PROGRAM + len(program)
+        head.set_word(system.NXTLIN, d_file)
+        head.set_word(system.DF_CC, d_file + 1)
+        head.set_print_position(0, 0)
+        head.set_printer_column(0)
+        return cls(head, program, END_OF_ROW * (ROWS + 1), END_MARK)
 
     def image(self) -> bytes:
-        self.set_pointers()
+        d_file = system.PROGRAM + len(self.program)
+        variables = d_file + len(self.display_file)
+        self.system_variables.set_pointers(d_file, variables, variables + len(self.variables))
         head = bytes(self.system_variables[-_HEAD_SIZE:])
         return head + self.program + self.display_file + self.variables
 
@@ -72,7 +65,7 @@ def read_tape(image: bytes) -> Tape:
     if not tape.display_file.startswith(END_OF_ROW):
         raise RetrobasicError("the tape is corrupt: its display file is not where D_FILE says")
     try:
-        list(unpacked_variables(tape.variables))
+        unpacked_variables(tape.variables)
     except ValueError as cause:
         raise RetrobasicError(f"the tape is corrupt: {cause}") from None
     return tape

@@ -39,10 +39,15 @@ _MILLISECONDS = {
 }
 
 
-def fast_seconds(symbols: Iterable[Symbol]) -> float:
-    words = (value if isinstance(value, str) else kind for kind, value in symbols)
-    costs = (_MILLISECONDS.get(word, _OPERAND_MILLISECONDS) for word in words)
-    return (_LINE_MILLISECONDS + sum(costs)) / 1000
+def clause_seconds(symbols: Iterable[Symbol]) -> list[float]:
+    """A line's time in FAST, split at each THEN, since what follows that may not run."""
+    clauses = [_LINE_MILLISECONDS]
+    for kind, value in symbols:
+        word = value if kind in ("COMMAND", "FUNCTION", "NULLARY") else kind
+        clauses[-1] += _MILLISECONDS.get(word, _OPERAND_MILLISECONDS)
+        if kind == "THEN":
+            clauses.append(_LINE_MILLISECONDS)
+    return [milliseconds / 1000 for milliseconds in clauses]
 
 
 class Timer:

@@ -6,15 +6,13 @@ from math import prod
 
 from retrobasic.devices.ts_characters import encoded, plain
 from retrobasic.ts1000.numbers.binary import SIZE, pack, unpack
-from retrobasic.ts1000.variables import Array, Loop, Variables
+from retrobasic.ts1000.variables import Array, Entry, Loop, Value, Variables
 
 END_MARK = b"\x80"
 # The top three bits of a variable's first byte. The rest are its first letter's.
 _STRING, _NUMBER, _NUMBERS, _LONG_NAME, _CHARACTERS, _LOOP = range(0x40, 0x100, 0x20)
 _LETTER_BITS = 0x1F
 _LAST = 0x80
-
-Entry = tuple[str, float | bytearray | Array, Loop | None]
 
 
 def _word(number: int) -> bytes:
@@ -26,7 +24,7 @@ def packed_variables(variables: Variables) -> bytes:
     return b"".join(entries) + END_MARK
 
 
-def _packed(name: str, value: float | bytearray | Array, loop: Loop | None) -> bytes:
+def _packed(name: str, value: Value, loop: Loop | None) -> bytes:
     if isinstance(value, bytearray):
         kind, body = _STRING, _word(len(value)) + value
     elif isinstance(value, Array):
@@ -58,9 +56,12 @@ class _Reader(BytesIO):
         return unpack(self.take(SIZE))
 
 
-def unpacked_variables(data: bytes | bytearray) -> Iterator[Entry]:
+def unpacked_variables(data: bytes | bytearray) -> list[Entry]:
     """Raises ValueError, with the cause, if the bytes are not variables."""
-    reader = _Reader(data)
+    return list(_entries(_Reader(data)))
+
+
+def _entries(reader: _Reader) -> Iterator[Entry]:
     while (head := reader.take(1)) != END_MARK:
         kind, name = head[0] & ~_LETTER_BITS, plain(bytes([head[0] & _LETTER_BITS | 0x20]))
         if kind < _STRING or not name.isalpha():
@@ -72,12 +73,10 @@ def unpacked_variables(data: bytes | bytearray) -> Iterator[Entry]:
             yield name + ("$" if kind == _CHARACTERS else "()"), array, None
         elif kind == _LOOP:
             yield name, reader.number(), Loop(reader.number(), reader.number(), reader.word())
+        elif kind == _LONG_NAME:
+            yield name + _rest_of_name(reader), reader.number(), None
         else:
-            yield (
-                name + (_rest_of_name(reader) if kind == _LONG_NAME else ""),
-                reader.number(),
-                None,
-            )
+            yield name, reader.number(), None
 
 
 def _rest_of_name(reader: _Reader) -> str:

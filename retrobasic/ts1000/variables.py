@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from math import prod
 from typing import Any, NamedTuple
 
-from retrobasic.devices.ts_characters import spelled_in_full
 from retrobasic.ts1000.errors import BasicError, Code
 from retrobasic.ts1000.numbers.binary import SIZE
 
@@ -37,6 +36,10 @@ class Array:
         return offset
 
 
+Value = float | bytearray | Array
+Entry = tuple[str, Value, Loop | None]
+
+
 class Variables(dict[str, Any]):
     """`A` holds a float, `A()` an Array, and `A$` either a bytearray or an Array of characters."""
 
@@ -55,26 +58,22 @@ class Variables(dict[str, Any]):
         self.loops.clear()
         self.size = 0
 
-    def create(self, name: str, value: float | bytearray | Array) -> None:
+    def create(self, name: str, value: Value) -> None:
         """Add a variable at the end. Any older one of the name goes only once this one fits."""
         self._grow(_size(name, value))
         self.discard(name)
         self[name] = value
 
-    def restore(self, name: str, value: float | bytearray | Array, loop: Loop | None) -> None:
-        """Add a variable that is already in memory."""
-        if name not in self:
-            self[name] = value
-            self.size += _size(name, value)
-            if loop:
-                self.loops[name] = loop
-                self.size += _LOOP_SIZE
-
-    def exported(self) -> dict[str, Any]:
-        return {
-            name + "()" * (name.endswith("$") and isinstance(value, Array)): _exported(value)
-            for name, value in self.items()
-        }
+    def replace(self, entries: Sequence[Entry]) -> None:
+        """Take those found in memory. Of two with one name, the first counts."""
+        self.clear()
+        for name, value, loop in entries:
+            if name not in self:
+                self[name] = value
+                self.size += _size(name, value)
+                if loop:
+                    self.loops[name] = loop
+                    self.size += _LOOP_SIZE
 
     def discard(self, name: str) -> None:
         if name in self:
@@ -105,31 +104,9 @@ class Variables(dict[str, Any]):
         self.size += size
 
 
-def _size(name: str, value: float | bytearray | Array) -> int:
+def _size(name: str, value: Value) -> int:
     if isinstance(value, Array):
         return 4 + 2 * len(value.sizes) + len(value.cells) * (1 if name.endswith("$") else SIZE)
     if isinstance(value, bytearray):
         return 3 + len(value)
     return len(name) + SIZE
-
-
-def _exported(value: float | bytearray | Array) -> Any:
-    if isinstance(value, bytearray):
-        return spelled_in_full(value)
-    if not isinstance(value, Array):
-        return value
-    if isinstance(value.cells, list):
-        return _nested(value.cells, value.sizes)
-    *sizes, length = value.sizes
-    starts = range(0, len(value.cells), length)
-    return _nested(
-        [spelled_in_full(value.cells[start : start + length]) for start in starts], sizes
-    )
-
-
-def _nested(cells: Sequence[Any], sizes: Sequence[int]) -> Any:
-    """An array's cells as lists within lists. The last subscript runs fastest."""
-    if not sizes:
-        return cells[0]
-    stride = len(cells) // sizes[0]
-    return [_nested(cells[n * stride : (n + 1) * stride], sizes[1:]) for n in range(sizes[0])]

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 from retrobasic.devices.host import Break, Host
 from retrobasic.devices.keyboard import OutOfKeys
 from retrobasic.devices.keys import Key
-from retrobasic.devices.ts_characters import encoded, plain
+from retrobasic.devices.ts_characters import encoded
 from retrobasic.engine.grammar import Node
 from retrobasic.ts1000.compiler import Compiler, compile_answer
 from retrobasic.ts1000.editor import Editor
 from retrobasic.ts1000.errors import BasicError, Code, Refused
 from retrobasic.ts1000.keyboard_layout import key_code
-from retrobasic.ts1000.output import Expander
+from retrobasic.ts1000.output import transcribed
 from retrobasic.ts1000.program import DIRECT
 from retrobasic.ts1000.tokens import TOKENS, tokenise, with_hidden_numbers
 from retrobasic.ts1000.vocabulary import STRING, WORD, Type, command, function, rule
@@ -52,7 +52,7 @@ def ask(machine: Ts1000, wanted: Type) -> Any:
         raise
     editor.close()
     machine.console.resume()
-    machine.devices.transcript.write(f"{plain(Expander().expand(editor.text))}\n")
+    machine.devices.transcript.write(transcribed(editor.text))
     return answer(machine, machine.variables)
 
 

@@ -10,8 +10,9 @@ from retrobasic.engine.grammar import Node, subtrees
 from retrobasic.ts1000 import system_variables as system
 from retrobasic.ts1000 import timing
 from retrobasic.ts1000.compiler import Compiler
+from retrobasic.ts1000.console import LOWER_ROWS
 from retrobasic.ts1000.errors import BasicError, Code
-from retrobasic.ts1000.output import LOWER_ROWS, Output
+from retrobasic.ts1000.output import Output
 from retrobasic.ts1000.vocabulary import BYTE, COORDINATE, STRING, WORD, command, rule
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from retrobasic.devices.disk import Disk
 from retrobasic.devices.ts_characters import INVERSE, plain
 from retrobasic.engine.ending import Halt
 from retrobasic.errors import RetrobasicError
-from retrobasic.ts1000 import parser
+from retrobasic.ts1000 import parser, recorder
 from retrobasic.ts1000.errors import BasicError, Code
 from retrobasic.ts1000.program import DIRECT, HEAD_SIZE
 from retrobasic.ts1000.slices import find_span
@@ -41,7 +41,7 @@ def save(machine: Ts1000, name: bytes) -> None:
     disk, wanted = machine.devices.disk, f"{_stem(name)}.P"
     try:
         file = _changeable_name(disk, _stem(name))
-        disk.write([file], machine.memory.to_tape().image())
+        disk.write([file], recorder.record(machine).image())
     except OSError as error:
         machine.devices.host.announce(f"cannot save {wanted}: {error.strerror}")
         if machine.line == DIRECT:
@@ -82,7 +82,7 @@ def load(machine: Ts1000, name: bytes) -> int:
             raise RetrobasicError("there is no such tape in the folder")
         if (image := find_image(disk.read([matches[0].name]))) is None:
             raise RetrobasicError(f"{matches[0].name} is not a ZX81 tape")
-        start = machine.insert(read_tape(image))
+        start = recorder.play(machine, read_tape(image))
     except (OSError, RetrobasicError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         machine.devices.host.announce(f'cannot load "{plain(name)}": {cause}')

@@ -1,0 +1,91 @@
+"""PRINT on the screen."""
+
+from collections.abc import Callable
+
+from retrobasic.devices.transcript import Transcript
+from retrobasic.devices.ts_characters import SPACE, plain
+from retrobasic.devices.ts_screen import COLUMNS, ROWS, TsScreen
+from retrobasic.ts1000.errors import BasicError, Code
+from retrobasic.ts1000.output import Output
+
+LOWER_ROWS = 2
+"""The rows at the bottom that are kept for typing and reports, unless a POKE says otherwise."""
+
+
+class Console(Output):
+    """The upper part of the screen, where PRINT writes. Nothing scrolls by itself."""
+
+    def __init__(
+        self, screen: TsScreen, transcript: Transcript, make_room: Callable[[int], None]
+    ) -> None:
+        super().__init__()
+        self.screen = screen
+        self.row = 0
+        self.lower_rows = LOWER_ROWS
+        """How many rows at the bottom are closed to PRINT: the system variable DF_SZ."""
+        self._transcript = transcript
+        self._make_room = make_room
+
+    def clear(self) -> None:
+        self.screen.clear()
+        self.row = self.column = 0
+        self._transcript.fresh_line()
+
+    def resume(self) -> None:
+        """What ENTER does, after a command or an answer, before the program goes on."""
+        self.lower_rows = LOWER_ROWS
+        self.spaced = False
+
+    def scroll(self) -> None:
+        self.row, self.column = max(ROWS - 1 - self.lower_rows, 0), 0
+        self.screen.scroll_up(self.row)
+        self._transcript.fresh_line()
+
+    def _put(self, cells: bytes) -> None:
+        while cells:
+            if self.column >= COLUMNS:
+                self.row, self.column = self.row + 1, 0
+            self._check_position()
+            # A short row grows a cell at a time, so what fits in memory is printed before report 4.
+            room = max(len(self.screen.rows[self.row]) - self.column, 1)
+            fitting, cells = cells[:room], cells[room:]
+            self._store(fitting)
+            self.column += len(fitting)
+            self._transcript.write(plain(fitting))
+
+    def _next_row(self) -> None:
+        self._check_position()
+        self.row, self.column = self.row + 1, 0
+        self._transcript.write("\n")
+
+    def _advance_to(self, column: int) -> None:
+        self._move_to(self.row, column)
+
+    def _move_to(self, row: int, column: int) -> None:
+        self.check_row(row)
+        self._transcript.jump(row - self.row, column - self.column)
+        self.row, self.column = row, column
+        if column < COLUMNS:  # the ROM does not fill out a row that is being left
+            self._store(b"")
+
+    def _store(self, cells: bytes) -> None:
+        if (growth := self.column + len(cells) - len(self.screen.rows[self.row])) > 0:
+            self._make_room(growth)
+        self.screen.put(self.row, self.column, cells)
+
+    def plot(self, row: int, column: int, change: Callable[[int], int]) -> None:
+        """Change one cell. The print position is left just after it, as if it had been printed."""
+        self.check_row(row)
+        self.row, self.column = row, column
+        (old,) = self.screen.rows[row][column : column + 1] or [SPACE]
+        self._store(self.expand(bytes([change(old)])))
+        self.column += 1
+
+    def check_row(self, row: int) -> None:
+        if row >= ROWS - self.lower_rows:
+            raise BasicError(Code.SCREEN_FULL)
+
+    def _check_position(self) -> None:
+        """Only the start of the first closed row stops PRINT, so a POKE can let it past."""
+        if self.row >= ROWS or (self.row, self.column) == (ROWS - self.lower_rows, 0):
+            raise BasicError(Code.SCREEN_FULL)
