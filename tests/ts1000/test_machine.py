@@ -95,6 +95,14 @@ def test_inkey_sees_a_key_for_as_long_as_it_is_held():
     assert [keyboard.key_down(), keyboard.key_down()] == ["5", None]
 
 
+def test_a_key_from_before_a_pause_does_not_end_it():
+    machine = power_on("ts1000", Host(), Settings(), len, len)
+    machine.load(retrobasic.parse_listing("10 PAUSE 120", "ts1000").program)
+    machine.devices.keyboard.press("8", by_hand=True)
+    machine.run()
+    assert machine.devices.clock.elapsed > 2
+
+
 def test_steering_into_the_wall_ends_the_game():
     result = retrobasic.run("gorge", keys="\n" + "8" * 40 + "N", seed=1, max_steps=9999)
     assert result.screen.rows[0].startswith("DEPTH 5")

@@ -85,6 +85,7 @@ def inkey(machine: Ts1000) -> bytes:
 @command("PAUSE", WORD)
 def pause(machine: Ts1000, frames: int) -> None:
     """Wait for so many frames, or for a key. From 32768 up, only for a key."""
+    machine.devices.keyboard.drop_typed_ahead()  # the machine keeps no keys from before
     # The ROM counts the pause down in FRAMES, and afterwards sets only the high byte.
     timer = machine.timer
     if frames >= _FOR_EVER:
