@@ -16,7 +16,7 @@ class Console(Output):
     """The upper part of the screen, where PRINT writes. Nothing scrolls by itself."""
 
     def __init__(
-        self, screen: TsScreen, transcript: Transcript, make_room: Callable[[int], None]
+        self, screen: TsScreen, transcript: Transcript, free_bytes: Callable[[], int]
     ) -> None:
         super().__init__()
         self.screen = screen
@@ -24,7 +24,7 @@ class Console(Output):
         self.lower_rows = LOWER_ROWS
         """How many rows at the bottom are closed to PRINT: the system variable DF_SZ."""
         self._transcript = transcript
-        self._make_room = make_room
+        self._free_bytes = free_bytes
 
     def clear(self) -> None:
         self.screen.clear()
@@ -46,8 +46,9 @@ class Console(Output):
             if self.column >= COLUMNS:
                 self.row, self.column = self.row + 1, 0
             self._check_position()
-            # A short row grows a cell at a time, so what fits in memory is printed before report 4.
-            room = max(len(self.screen.rows[self.row]) - self.column, 1)
+            room = COLUMNS - self.column
+            if self._lacks_memory(len(cells[:room])):
+                room = 1  # what does fit is printed before report 4
             fitting, cells = cells[:room], cells[room:]
             self._store(fitting)
             self.column += len(fitting)
@@ -69,9 +70,13 @@ class Console(Output):
             self._store(b"")
 
     def _store(self, cells: bytes) -> None:
-        if (growth := self.column + len(cells) - len(self.screen.rows[self.row])) > 0:
-            self._make_room(growth)
+        if self._lacks_memory(len(cells)):
+            raise BasicError(Code.OUT_OF_MEMORY)
         self.screen.put(self.row, self.column, cells)
+
+    def _lacks_memory(self, count: int) -> bool:
+        growth = self.column + count - len(self.screen.rows[self.row])
+        return growth > 0 and growth > self._free_bytes()
 
     def plot(self, row: int, column: int, change: Callable[[int], int]) -> None:
         """Change one cell. The print position is left just after it, as if it had been printed."""

@@ -45,7 +45,7 @@ class Ts1000(Machine):
         super().__init__(devices, seed, max_steps)
         self.screen = TsScreen(devices.model.rom)
         self.memory = Memory(self)
-        self.console = Console(self.screen, devices.transcript, self.memory.make_room)
+        self.console = Console(self.screen, devices.transcript, self.memory.free_bytes)
         self.printer = LinePrinter(devices.printer, self.console)
         self.output: Output = self.console
         """Where PRINT's items go: the printer during an LPRINT."""

@@ -48,13 +48,14 @@ class Memory:
     def gosub_stack_end(self) -> int:
         return self.stack_top - _GOSUB_SIZE * len(self._machine.return_lines)
 
-    def has_room(self, size: int) -> bool:
+    def free_bytes(self) -> int:
+        """How many more the machine would let a program take. It can be below 0."""
         *_, e_line = self.boundaries()
-        return e_line + size + _KEPT_FREE <= self.gosub_stack_end - _STACKS
+        return self.gosub_stack_end - _STACKS - _KEPT_FREE - e_line
 
     def make_room(self, size: int) -> None:
         """Report 4 unless `size` more bytes would fit."""
-        if not self.has_room(size):
+        if size > self.free_bytes():
             raise BasicError(Code.OUT_OF_MEMORY)
 
     def boundaries(self) -> tuple[int, int, int]:

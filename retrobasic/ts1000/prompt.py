@@ -16,7 +16,12 @@ from retrobasic.ts1000.editor import LINE_NUMBER_CHARACTERS, Editor
 from retrobasic.ts1000.errors import BasicError, Refused
 from retrobasic.ts1000.output import transcribed
 from retrobasic.ts1000.program import DIRECT, HIGHEST_LINE, LINE_OVERHEAD
-from retrobasic.ts1000.tokens import tokenise, with_hidden_numbers, without_hidden_numbers
+from retrobasic.ts1000.tokens import (
+    assigned_names,
+    tokenise,
+    with_hidden_numbers,
+    without_hidden_numbers,
+)
 from retrobasic.ts1000.typist import EDIT
 
 if TYPE_CHECKING:
@@ -55,7 +60,9 @@ class Prompt:
         machine, typed = self._machine, self._editor.text
         machine.typist.end_line()
         rest = typed.lstrip(LINE_NUMBER_CHARACTERS)
-        head, statement = typed.removesuffix(rest).rstrip(_SPACE), tokenise(rest)
+        head = typed.removesuffix(rest).rstrip(_SPACE)
+        names = assigned_names([rest, *(line.codes for line in machine.program.lines)])
+        statement = tokenise(rest, names=names.union(machine.variables))
         number = int(plain(head.replace(_SPACE, b""))) if head else None
         try:
             codes = self._checked(number, statement)
@@ -78,7 +85,7 @@ class Prompt:
             raise Refused("no such line number", 0)
         if codes := with_hidden_numbers(statement):
             compile_line(0, DIRECT, codes)
-            if number and not self._machine.memory.has_room(len(codes) + LINE_OVERHEAD):
+            if number and len(codes) + LINE_OVERHEAD > self._machine.memory.free_bytes():
                 raise Refused("there is no room")
         return codes
 
@@ -120,7 +127,7 @@ class Prompt:
         """Fill the screen, and give the index of the first line that did not wholly fit."""
         machine = self._machine
         unrecorded = Transcript(lambda text: None)
-        console = Console(machine.screen, unrecorded, machine.memory.make_room)
+        console = Console(machine.screen, unrecorded, machine.memory.free_bytes)
         console.clear()
         with suppress(BasicError):  # the screen or the memory is full
             for line in machine.program.lines[index:]:

@@ -1,8 +1,9 @@
 """The machine's own codes for keywords, and a line's text turned into them."""
 
 import re
+from collections.abc import Collection, Iterable
 
-from retrobasic.devices.ts_characters import CODES
+from retrobasic.devices.ts_characters import CODES, encoded
 from retrobasic.ts1000.errors import BasicError, Refused
 from retrobasic.ts1000.numbers.binary import pack
 from retrobasic.ts1000.numbers.decimal import parse_number
@@ -31,9 +32,15 @@ FIRST_STATEMENT = TOKENS["LPRINT"]
 
 _REM = bytes([TOKENS["REM"]])
 _STATEMENTS = {word for word, code in TOKENS.items() if code >= FIRST_STATEMENT}
+_INNER_KEYWORDS = TOKENS.keys() - _STATEMENTS
 _STATEMENT = re.compile(f" *({'|'.join(sorted(_STATEMENTS))})")
 _STRING = re.compile(r'"(?:""|[^"])*"?')
 _WORD = re.compile(r" *([A-Z][A-Z0-9]*\$?|\*\*|<=|>=|<>) *")
+_ASSIGNMENT = re.compile(r"(?: *IF.*THEN)? *(?:LET|INPUT) *([A-Z][A-Z0-9 ]*?) *(?:=|$)")
+_OPERAND_ENDS = encoded('ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789."$)') + bytes(
+    TOKENS[word] for word in ("RND", "INKEY$", "PI")
+)
+_AFTER_NAME = r"(?= *(?:$|[-+*/=<>;,)~]| (?:AND|OR|THEN|TO|STEP)\b))"
 _AS_TEXT = {code: character for character, code in CODES.items()}
 _HIDDEN_NUMBER = re.compile(rb"\x7e.{0,5}", re.DOTALL)
 _LITERAL = re.compile(
@@ -41,20 +48,48 @@ _LITERAL = re.compile(
 )
 
 
-def tokenise(characters: bytes, *, statement: bool = True) -> bytes:
-    """A statement or expression whose keywords were spelled out, with each made one character."""
+def tokenise(characters: bytes, *, statement: bool = True, names: Collection[str] = ()) -> bytes:
+    """A statement or expression whose keywords were spelled out, with each made one character.
+
+    `names` are variables, as `assigned_names` gives them. One such as EXP or TIME TO GO is left as
+    letters wherever a variable could stand.
+    """
     text = as_text(characters)
+    name_pattern = _pattern_for(names)
     codes = bytearray()
     position = 0
     while position < len(text) and not codes.endswith(_REM):
         statement_due = codes[-1] == TOKENS["THEN"] if codes else statement
         token, end = _next_token(text, position, statement_due)
+        if (name := name_pattern.match(text, position)) and _operand_due(codes):
+            token, end = None, name.end()
         piece = characters[position:end] if token is None else bytes([token])
         if text[position] == '"':
             piece = piece[:1] + piece[1:].replace(QUOTES[1], QUOTES[0])
         codes += piece
         position = end
     return bytes(codes) + characters[position:]
+
+
+def assigned_names(statements: Iterable[bytes]) -> set[str]:
+    """The plain numbers that these statements, tokenised or not, give to LET or INPUT."""
+    texts = (
+        "".join(KEYWORDS.get(code) or _AS_TEXT.get(code, "~") for code in codes)
+        for codes in statements
+    )
+    return {match[1] for text in texts if (match := _ASSIGNMENT.match(_STRING.sub("", text)))}
+
+
+def _pattern_for(names: Collection[str]) -> re.Pattern[str]:
+    """Matches those of the names in which a word would otherwise be taken for a keyword."""
+    doubtful = [name for name in names if _INNER_KEYWORDS.intersection(name.split())]
+    choices = "|".join(sorted(doubtful, key=len, reverse=True))
+    return re.compile(f" *(?:{choices}){_AFTER_NAME}" if doubtful else "(?!)")
+
+
+def _operand_due(codes: bytearray) -> bool:
+    before = codes.rstrip(encoded(" "))
+    return not before or before[-1] not in _OPERAND_ENDS
 
 
 def _next_token(text: str, position: int, statement_due: bool) -> tuple[int | None, int]:
@@ -64,7 +99,7 @@ def _next_token(text: str, position: int, statement_due: bool) -> tuple[int | No
         kept = rest.removeprefix(" ") if match[1] == "REM" else rest.lstrip(" ")
         return TOKENS[match[1]], len(text) - len(kept)
     if match := _WORD.match(text, position):
-        is_keyword = match[1] in TOKENS and match[1] not in _STATEMENTS
+        is_keyword = match[1] in _INNER_KEYWORDS
         return (TOKENS[match[1]], match.end()) if is_keyword else (None, match.end(1))
     match = _STRING.match(text, position)
     return None, match.end() if match else position + 1

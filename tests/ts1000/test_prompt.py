@@ -40,6 +40,20 @@ def test_typing_at_the_prompt(keys, rows):
     assert typed(keys) == rows
 
 
+@pytest.mark.parametrize(
+    ("keys", "printed"),
+    [
+        ("LET EXP=5\nPRINT EXP-1;EXP 0;EXP (0)\n", "411"),
+        ("1 LET TIME TO GO=3\n2 FOR I=TIME TO GO TO 4\n3 PRINT I;\n4 NEXT I\nRUN\n", "34"),
+        ("1 IF 1 THEN LET STEP=2\n2 FOR I=STEP TO 5 STEP STEP\n3 PRINT I;\n4 NEXT I\nRUN\n", "24"),
+        ('1 LET ATOB=1\n2 LET A=2\n3 LET B=3\n4 PRINT "WXYZ"(A TO B)\nRUN\n', "XY"),
+        ("1 REM LET PI=3\nPRINT PI\n", "3.1415927"),
+    ],
+)
+def test_a_name_that_is_assigned_may_hold_a_keyword(keys, printed):
+    assert typed(keys)[0] == printed
+
+
 def test_cont_goes_on_after_stop_with_the_variables():
     program = "10 LET A=1\n20 STOP\n30 PRINT A"
     assert typed("LET A=A+1\nCONT\n", program) == ["2", "0/30"]
