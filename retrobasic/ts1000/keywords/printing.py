@@ -11,15 +11,13 @@ from retrobasic.ts1000 import system_variables as system
 from retrobasic.ts1000 import timing
 from retrobasic.ts1000.compiler import Compiler
 from retrobasic.ts1000.console import LOWER_ROWS
-from retrobasic.ts1000.errors import BasicError, Code
 from retrobasic.ts1000.output import Output
 from retrobasic.ts1000.vocabulary import BYTE, COORDINATE, STRING, WORD, command, rule
 
 if TYPE_CHECKING:
     from retrobasic.ts1000.machine import Ts1000
 
-_PLOT_WIDTH, _PLOT_HEIGHT = 64, 44
-_ALL_QUARTERS = 143  # a block with its bottom right quarter is this, less its quarters
+_LINE_NUMBER_BITS = 0x3FFF
 _OUTPUT = f"{MACHINE}.output"
 
 
@@ -112,34 +110,7 @@ def llist(machine: Ts1000, first: int = 0) -> None:
 
 
 def _list_to(machine: Ts1000, output: Output, first: int) -> None:
-    first &= 0x3FFF
+    first &= _LINE_NUMBER_BITS
     machine.memory.system.set_word(system.E_PPC, first)
     for line in machine.program.lines[machine.program.index_from(first) :]:
         output.list_line(line, is_current=line.number == first)
-
-
-@command("PLOT", COORDINATE, COORDINATE)
-def plot(machine: Ts1000, x: int, y: int) -> None:
-    """Black in a quarter of a cell. x runs from 0 to 63, and y from 0 up to 43."""
-    _set_quarter(machine, x, y, inked=True)
-
-
-@command("UNPLOT", COORDINATE, COORDINATE)
-def unplot(machine: Ts1000, x: int, y: int) -> None:
-    """Blank a quarter of a cell."""
-    _set_quarter(machine, x, y, inked=False)
-
-
-def _set_quarter(machine: Ts1000, x: int, y: int, inked: bool) -> None:
-    machine.memory.system.set_word(system.COORDS, y << 8 | x)
-    if x >= _PLOT_WIDTH or y >= _PLOT_HEIGHT:
-        raise BasicError(Code.INTEGER_OUT_OF_RANGE)
-    (row, lower), (column, right) = divmod(_PLOT_HEIGHT - 1 - y, 2), divmod(x, 2)
-    quarter = 1 << (2 * lower + right)
-
-    def changed(code: int) -> int:
-        quarters = code if code < 8 else _ALL_QUARTERS - code if 128 <= code < 136 else 0
-        quarters = quarters | quarter if inked else quarters & ~quarter
-        return quarters if quarters < 8 else _ALL_QUARTERS - quarters
-
-    machine.console.plot(row, column, changed)
