@@ -1,5 +1,6 @@
 """Running a program from Python, with nobody watching."""
 
+import io
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -82,9 +83,9 @@ def run(
     folder = Path(disk) if disk else None
     settings = Settings(seed, parse_clock(clock), max_steps, model, folder, listing.home)
     notes, paper = list(listing.notes), bytearray()
-    transcript: list[str] = []
+    transcript = io.StringIO(newline="")
     host = _Unattended(timeout, notes)
-    computer = power_on(listing.machine, host, settings, paper.extend, transcript.append)
+    computer = power_on(listing.machine, host, settings, paper.extend, transcript.write)
     if callable(keys):
         computer.devices.keyboard.supply = lambda: keys(computer.screen.snapshot())
     elif not isinstance(keys, str | bytes):
@@ -102,7 +103,7 @@ def run(
         message=outcome.message,
         notes=tuple(notes),
         screen=computer.screen.snapshot(),
-        transcript="".join(transcript),
+        transcript=transcript.getvalue(),
         printout=paper.decode(dialect_of(listing.machine).printer_encoding),
         variables=computer.export_variables(),
     )

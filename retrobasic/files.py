@@ -1,6 +1,7 @@
-"""Reading the files that users bring."""
+"""Reading the files that users bring, and writing theirs."""
 
 import logging
+import secrets
 from pathlib import Path
 
 from retrobasic.errors import RetrobasicError, explained
@@ -27,3 +28,18 @@ def decoded(data: bytes) -> str:
 
 def read_text(path: Path, what: str) -> str:
     return decoded(read_bytes(path, what))
+
+
+def write_whole(path: Path, data: bytes, what: str) -> None:
+    """All or nothing: if this fails, any older file of the name is left whole."""
+    with explained(f"write the {what} {path}"):
+        if path.exists() and not path.is_file():  # a device, such as /dev/stdout
+            path.write_bytes(data)
+            return
+        target = path.resolve()
+        draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

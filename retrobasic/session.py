@@ -14,7 +14,7 @@ from retrobasic.devices.keyboard import Keyboard
 from retrobasic.devices.peripherals import Peripherals, TsModel
 from retrobasic.devices.printer import Printer
 from retrobasic.devices.speaker import Speaker
-from retrobasic.devices.transcript import Transcript
+from retrobasic.devices.transcript import MOST_CHARACTERS, Transcript
 from retrobasic.dialects import dialect_of
 from retrobasic.engine.machine import Machine
 from retrobasic.errors import RetrobasicError
@@ -80,7 +80,7 @@ def power_on(
         clock,
         Keyboard(host),
         Printer(host, paper),
-        Transcript(transcript),
+        Transcript(transcript, math.inf if host.live else MOST_CHARACTERS),
         Speaker(host, clock),
         Disk(settings.disk or settings.home, writable=settings.disk is not None),
         settings.model,

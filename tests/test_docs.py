@@ -23,6 +23,8 @@ def test_a_python_example_runs_and_its_assertions_hold(page, example):
     exec(compile(example, page.name, "exec"), {"__name__": "example"})
 
 
-@pytest.mark.parametrize(("page", "target"), found(r"\]\((?!https?:)([\w./-]+[./]\w+|LICENSE)[^)]*\)"))
+@pytest.mark.parametrize(
+    ("page", "target"), found(r"\]\((?!https?:)([\w./-]+[./]\w+|LICENSE)[^)]*\)")
+)
 def test_a_link_leads_to_a_file(page, target):
     assert (page.parent / target).exists()

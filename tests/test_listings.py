@@ -39,7 +39,7 @@ def test_a_listing_that_suits_both_machines_is_not_guessed_at_in_silence():
     ("text", "machine", "cause"),
     [
         ("", None, "no program lines"),
-        ("10 PRINT\nHELLO", None, "row 2 has no line number"),
+        ("1 for the money\nand two", None, "no program lines"),
         ("70000 END", "gwbasic", "line numbers end at 65529"),
         ("10 REM " + "X" * 300, "gwbasic", "over GW-BASIC's 255 characters"),
         ('10 LET A="X"', "ts1000", "line 10: a string stands where a number is needed"),

@@ -40,6 +40,9 @@ machine = click.option(
     type=click.Choice(list(DIALECTS), case_sensitive=False),
     help="The machine, if the listing should not decide.",
 )
+repair = click.option(
+    "--repair", is_flag=True, help="Mend glued keywords and scanning slips, where that is safe."
+)
 seed = click.option(
     "--seed",
     type=click.IntRange(SEEDS[0], SEEDS[-1]),

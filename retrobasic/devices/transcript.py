@@ -1,17 +1,30 @@
 """What appeared on the screen, as a stream of plain text that never scrolls away."""
 
+import math
 from collections.abc import Callable
+
+from retrobasic.devices.host import LimitReached
+
+MOST_CHARACTERS = 16_000_000
+"""For a run whose transcript is kept. A window may print for ever."""
 
 
 class Transcript:
     """Lines end where the program ends them, not where the screen wraps."""
 
-    def __init__(self, sink: Callable[[str], object]) -> None:
+    def __init__(self, sink: Callable[[str], object], limit: float = math.inf) -> None:
+        self._room = limit
         self._sink = sink
         self._line_open = False
 
     def write(self, text: str) -> None:
         if text:
+            self._room -= len(text)
+            if self._room < 0:
+                self._room = math.inf  # the run still has to end its line
+                raise LimitReached(
+                    f"stopped at the limit of {MOST_CHARACTERS:,} printed characters"
+                )
             self._sink(text)
             self._line_open = not text.endswith("\n")
 

@@ -32,6 +32,8 @@ class RunLoop:
         """Once `run` has stopped, the statement that was running or about to."""
         self.observer: Callable[[int], None] | None = None
         """Told each statement's index before it runs. Set it before `run`, or `unlink` after."""
+        self.programs = 0
+        """How many times the program has been set or changed."""
         self._machine = machine
         self._devices = devices
         self._max_steps = max_steps
@@ -42,6 +44,7 @@ class RunLoop:
 
     def resize(self, statements: int) -> None:
         """Prepare for another program. The table never shrinks, so no stale index is outside it."""
+        self.programs += 1
         known = len(self._arrivals)
         self._arrivals += [partial(self._arrive, index) for index in range(known, statements)]
         self.unlink()

@@ -53,7 +53,8 @@ class Machine(ABC):
         except NotEmulated as missing:
             host.announce(f"line {self.line_at(self.loop.index)}: {missing} is not emulated")
             outcome = self.conclude(missing)
-        self.flush()
+        finally:
+            self.flush()
         self.devices.transcript.fresh_line()
         return outcome
 

@@ -1,26 +1,91 @@
-"""Splitting a listing's text into its numbered lines."""
+"""Finding the numbered lines in a file's text, whatever has happened to them on the way."""
 
 import re
+from typing import NamedTuple
 
 from retrobasic.errors import RetrobasicError
+from retrobasic.listings.rows import Layout, Line, RowSorter
+from retrobasic.listings.run_together import parted
+from retrobasic.listings.shapes import is_sound, starts_statement
+from retrobasic.listings.webpages import undo_typography
+from retrobasic.listings.wrapping import Joiner
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
-_NUMBERED = re.compile(r"\s*([0-9]{1,9})(.*)", re.DOTALL)
-_END_OF_FILE = "\x1a"
+LONGEST_TEXT = 2**20
+MOST_ROWS = 50_000
+
+_LINE_END = re.compile(r"\r*\n\r?(?!\n)|\r*\n|\r|[\u2028\u2029]")
+_END_OF_FILE = re.compile("\x1a|\0+$")
+_NO_PROGRAM = "it is not a listing, a GW-BASIC file or a ZX81 tape"
 
 
-def numbered_lines(text: str) -> dict[int, str]:
-    """As if typed: a later line replaces an earlier one, and a bare number deletes it."""
-    text = text.partition(_END_OF_FILE)[0]
+class Found(NamedTuple):
+    lines: dict[int, str]
+    comments: list[str]
+    notes: list[str]
+
+
+def find_lines(text: str, *, from_dos: bool = False) -> Found:
+    text = _END_OF_FILE.split(text, maxsplit=1)[0]
     if "\0" in text:
-        raise RetrobasicError("it is not a listing, a GW-BASIC file or a ZX81 tape")
+        raise RetrobasicError(_NO_PROGRAM)
+    text, undone = undo_typography(text, from_dos=from_dos)
+    rows = _LINE_END.split(text)
+    if len(text) > LONGEST_TEXT or len(rows) > MOST_ROWS:
+        raise RetrobasicError(f"its text is over the limit of 1 MiB or {MOST_ROWS:,} rows")
+    layout = RowSorter(rows).layout()
+    lines, doubts = _main_listing(layout)
+    joiner = Joiner(lines)
+    joined = [(line.number, joiner.joined(line)) for line in lines]
+    numbered = parted(joined)
+    undone += ["wrapped lines"] * joiner.wrapped + ["run-together lines"] * (numbered != joined)
+    if layout.left_out:
+        if not any(is_sound(text) for _, text in numbered[:200]):
+            raise RetrobasicError(f"it has no program lines: {_NO_PROGRAM}")
+        undone.append(f"text around the code, from row {layout.left_out[0].position + 1}")
+    typed, repeats = _as_typed(numbered)
+    notes = [f"undid damage in transit: {'; '.join(undone)}"] if undone else []
+    return Found(typed, layout.comments, notes + doubts + joiner.doubts + repeats)
+
+
+def _main_listing(layout: Layout) -> tuple[list[Line], list[str]]:
+    """An article may quote a line, or suggest another. Only blocks that fit the longest count."""
+    blocks = sorted(filter(None, layout.blocks), key=len, reverse=True)
+    if not blocks:
+        raise RetrobasicError(f"it has no program lines: {_NO_PROGRAM}")
+    kept, doubts = [blocks[0]], []
+    for block in blocks[1:]:
+        if all(_are_in_order(block, other) for other in kept[:100]):
+            kept.append(block)
+        else:
+            row = block[0].rows[0].position + 1
+            doubts.append(
+                f"line {block[0].number} at row {row} stands apart, out of order, and is left out"
+            )
+    lines = sorted(
+        (line for block in kept for line in block), key=lambda line: line.rows[0].position
+    )
+    inside = range(lines[0].rows[0].position, lines[-1].rows[-1].position + 2)
+    doubts += [
+        f"row {row.position + 1} looks like code but has no line number, and is left out"
+        for row in layout.left_out
+        if row.position in inside and starts_statement(row.text) and is_sound(row.text)
+    ]
+    return lines, doubts[:10]
+
+
+def _are_in_order(block: list[Line], other: list[Line]) -> bool:
+    first, second = sorted([block, other], key=lambda each: each[0].rows[0].position)
+    return first[-1].number < second[0].number
+
+
+def _as_typed(numbered: list[tuple[int, str]]) -> tuple[dict[int, str], list[str]]:
+    """A later line replaces an earlier one, and a bare number deletes it."""
     lines: dict[int, str] = {}
-    for row, line in enumerate(_LINE_END.split(text), 1):
-        if match := _NUMBERED.match(line):
-            lines[int(match[1])] = match[2]
-        elif line.strip():
-            raise RetrobasicError(f"row {row} has no line number: {line.strip()[:40]!r}")
-    lines = {number: rest for number, rest in lines.items() if rest.strip()}
+    repeated = []
+    for number, text in numbered:
+        repeated += [number] * (number in lines)
+        lines[number] = text.removeprefix(" ")
+    lines = {number: text for number, text in sorted(lines.items()) if text.strip()}
     if not lines:
-        raise RetrobasicError("it has no program lines")
-    return lines
+        raise RetrobasicError(f"it has no program lines: {_NO_PROGRAM}")
+    return lines, [f"line {number} is there twice; the later one counts" for number in repeated[:5]]

@@ -1,15 +1,18 @@
 """From a name, a file or some text to a program that a machine can load."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from retrobasic.dialects import DIALECTS, dialect_of
+from retrobasic.dialects import DIALECTS, ListingRules, dialect_of
 from retrobasic.errors import RetrobasicError
 from retrobasic.files import decoded, read_bytes
 from retrobasic.listings.bundled import bundled_programs
+from retrobasic.listings.cures import cures
 from retrobasic.listings.detection import detect_machine
-from retrobasic.listings.lines import numbered_lines
+from retrobasic.listings.lines import find_lines
 from retrobasic.resources import PROGRAMS
 
 _UNDECIDED = (
@@ -27,7 +30,7 @@ class Listing:
     program: bytes = field(repr=False)
     """The machine's own stored form. Not public."""
     notes: tuple[str, ...] = ()
-    """Anything that was guessed in reading it."""
+    """Anything that was undone or guessed in reading it."""
     path: Path | None = None
     """The file that it came from, if any."""
 
@@ -37,28 +40,51 @@ class Listing:
         return self.path.parent if self.path and self.path.parent != PROGRAMS else None
 
 
-def parse_listing(text: str, machine: str | None = None) -> Listing:
+@dataclass(frozen=True)
+class Source:
+    """A listing's lines, before its machine has had the chance to refuse any."""
+
+    machine: str
+    lines: dict[int, str]
+    notes: tuple[str, ...] = ()
+    comments: tuple[str, ...] = ()
+    program: bytes | None = None
+    """If it came in the machine's own form."""
+    path: Path | None = None
+
+    @property
+    def rules(self) -> ListingRules:
+        return dialect_of(self.machine).listing
+
+    def repaired(self) -> "Source":
+        if not (found := cures(self.lines, self.rules)):
+            return self
+        numbers = ", ".join(map(str, list(found)[:8])) + ", ..." * (len(found) > 8)
+        note = f"repaired {len(found)} of its lines ({numbers}); `retrobasic check` shows how"
+        lines = self.lines | {number: cure.text for number, cure in found.items()}
+        return replace(self, lines=lines, notes=(*self.notes, note), program=None)
+
+    def listing(self) -> Listing:
+        program = self.program or self.rules.stored(self.lines, self.comments)
+        return Listing(machine=self.machine, program=program, notes=self.notes, path=self.path)
+
+
+def parse_listing(text: str, machine: str | None = None, *, repair: bool = False) -> Listing:
     """Read a listing from its text. Without `machine`, the text tells which it is for."""
-    lines = numbered_lines(text)
-    chosen = machine or detect_machine(lines.values())
-    notes = () if chosen else (_UNDECIDED,)
-    chosen = chosen or "gwbasic"
-    return Listing(machine=chosen, program=dialect_of(chosen).stored(lines), notes=notes)
+    source = _from_text(text, machine)
+    return (source.repaired() if repair else source).listing()
 
 
-def _from_bytes(data: bytes, machine: str | None) -> Listing:
-    for name, dialect in DIALECTS.items():
-        if (program := dialect.unpacked(data)) is not None:
-            if machine and dialect_of(machine) is not dialect:
-                raise RetrobasicError(
-                    f"it is a {dialect.title} file, so it cannot run as {machine}"
-                )
-            return Listing(machine=name, program=program)
-    return parse_listing(decoded(data), machine)
-
-
-def read_listing(program: str | os.PathLike[str], machine: str | None = None) -> Listing:
+def read_listing(
+    program: str | os.PathLike[str], machine: str | None = None, *, repair: bool = False
+) -> Listing:
     """Read a file or, if there is no file of that name, a bundled program."""
+    source = read_source(program, machine)
+    with _about(program):
+        return (source.repaired() if repair else source).listing()
+
+
+def read_source(program: str | os.PathLike[str], machine: str | None = None) -> Source:
     path = Path(program)
     if not os.path.isfile(path) and isinstance(program, str):  # noqa: PTH113 (this never raises)
         if bundled := bundled_programs().get(program.lower()):
@@ -67,7 +93,34 @@ def read_listing(program: str | os.PathLike[str], machine: str | None = None) ->
             names = ", ".join(bundled_programs())
             raise RetrobasicError(f"there is no file or bundled program {program!r} (try {names})")
     data = read_bytes(path, "program")
+    with _about(program):
+        return replace(source_from_bytes(data, machine), path=path)
+
+
+@contextmanager
+def _about(program: object) -> Iterator[None]:
     try:
-        return replace(_from_bytes(data, machine), path=path)
+        yield
     except RetrobasicError as error:
         raise RetrobasicError(f"{program}: {error}") from None
+
+
+def source_from_bytes(data: bytes, machine: str | None) -> Source:
+    for name, dialect in DIALECTS.items():
+        if (program := dialect.listing.unpacked(data)) is not None:
+            if machine and dialect_of(machine) is not dialect:
+                raise RetrobasicError(
+                    f"it is a {dialect.title} file, so it cannot run as {machine}"
+                )
+            return Source(name, dialect.listing.spelled(program), program=program)
+    return _from_text(
+        decoded(data), machine, from_dos=b"\xff" in data[2:] and b"\0" not in data[:9]
+    )
+
+
+def _from_text(text: str, machine: str | None, *, from_dos: bool = False) -> Source:
+    lines, comments, notes = find_lines(text, from_dos=from_dos)
+    chosen = machine or detect_machine(lines.values(), comments)
+    notes += [] if chosen else [_UNDECIDED]
+    lines, more_notes = dialect_of(chosen or "gwbasic").listing.normalised(lines)
+    return Source(chosen or "gwbasic", lines, (*notes, *more_notes), tuple(comments))

@@ -1,25 +1,78 @@
-"""What the TS1000 makes of a listing's text."""
+"""What the TS1000 makes of a listing's text, and a tape written out as text."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from retrobasic.engine.outline import Objection, Step
 from retrobasic.errors import RetrobasicError
 from retrobasic.ts1000 import keywords as keywords  # importing them defines them
 from retrobasic.ts1000 import system_variables as system
 from retrobasic.ts1000.compiler import compile_line
+from retrobasic.ts1000.conventions import Conventions
 from retrobasic.ts1000.errors import Refused
 from retrobasic.ts1000.memory import LARGEST_RAM
-from retrobasic.ts1000.program import HIGHEST_LINE, LINE_OVERHEAD, assemble
-from retrobasic.ts1000.spelling import read_characters
+from retrobasic.ts1000.outline import outline
+from retrobasic.ts1000.program import HIGHEST_LINE, LINE_OVERHEAD, Program, assemble
+from retrobasic.ts1000.spelling import column_of, read_characters, spell_statement
 from retrobasic.ts1000.tape import Tape, find_image, read_tape
-from retrobasic.ts1000.tokens import tokenise, with_hidden_numbers
+from retrobasic.ts1000.tokens import TOKENS, tokenise, with_hidden_numbers
+
+GLUED_WORDS = tuple(word for word in TOKENS if word[0].isalpha())
+MISSING_LINE = "goes on at the next line that there is"
+HINTS = {
+    "1": "a variable of this name was not made by FOR",
+    "2": "a variable has no value yet; at an INPUT, a word was typed for a number",
+    "3": "a subscript or a slice is 0, or past the end",
+    "4": "the memory is full",
+    "5": "the screen is full, and nothing scrolls by itself",
+    "6": "a number is too big, or is divided by zero",
+    "7": "the program ran or jumped into a subroutine without calling it",
+    "A": "an argument is out of range; ** cannot take a negative number",
+    "B": "a whole number is negative or too big",
+    "C": "VAL was given text that is no expression",
+}
 
 _LARGEST = system.RAM_START + LARGEST_RAM - system.PROGRAM
+_LONGEST_SPELLING = len("\\{255}")
+_HEAD = system.VERSN - system.RAM_START
+_START = re.compile(r"#(?:!basic-start|AUTOSTART) *= *(\d{1,4})\s*", re.IGNORECASE)
+_PART = re.compile(r"#!(system|screen|variables|program)=((?:[0-9A-F]{2})*)\s*")
+_HEX_ROW = 48
 
 
-def stored(lines: Mapping[int, str]) -> bytes:
+def normalised(lines: Mapping[int, str]) -> tuple[dict[int, str], list[str]]:
+    """Lines in our own spelling, and notes on what had to be settled or replaced."""
+    conventions = Conventions(lines)
+    return conventions.rewritten(lines), conventions.notes
+
+
+def stored(lines: Mapping[int, str], comments: Sequence[str] = ()) -> bytes:
     """A tape of what typing these lines would leave. The editor refuses a faulty line."""
-    tokenised = {}
-    size = 0
+    parts: dict[str, bytes] = {}
+    for match in filter(None, map(_PART.fullmatch, comments)):
+        parts[match[1]] = parts.get(match[1], b"") + bytes.fromhex(match[2])
+    program = parts.get("program", b"")
+    if not program or normalised(_spelled(program))[0] != normalised(lines)[0]:
+        program = _typed(lines)
+    tape = Tape.of_program(program)
+    tape = tape._replace(
+        display_file=parts.get("screen", tape.display_file),
+        variables=parts.get("variables", tape.variables),
+    )
+    if len(parts.get("system", b"")) == len(tape.system_variables[_HEAD:]):
+        tape.system_variables[_HEAD:] = parts["system"]
+    start = next((int(match[1]) for match in map(_START.fullmatch, comments) if match), None)
+    offsets = [
+        line.offset for line in Program(program).lines if start is not None and line.number >= start
+    ]
+    tape.system_variables.set_word(
+        system.NXTLIN, system.PROGRAM + min(offsets, default=len(program))
+    )
+    return unpacked(tape.image()) or b""
+
+
+def _typed(lines: Mapping[int, str]) -> bytes:
+    tokenised, size = {}, 0
     for number, text in lines.items():
         if number > HIGHEST_LINE:
             raise RetrobasicError(f"line {number}: the TS1000's line numbers end at {HIGHEST_LINE}")
@@ -27,10 +80,59 @@ def stored(lines: Mapping[int, str]) -> bytes:
             tokenised[number] = _accepted(text)
         except Refused as refusal:
             raise RetrobasicError(f"the TS1000 refuses line {number}: {refusal.reason}") from None
-        size += len(tokenised[number]) + LINE_OVERHEAD
-        if size > _LARGEST:
+        if (size := size + len(tokenised[number]) + LINE_OVERHEAD) > _LARGEST:
             raise RetrobasicError(f"the program passes the TS1000's 16K at line {number}")
-    return Tape.of_program(assemble(tokenised)).image()
+    return assemble(tokenised)
+
+
+def _codes(text: str) -> bytes:
+    characters = read_characters(text[: _LONGEST_SPELLING * (_LARGEST + 1)])
+    if len(characters) > _LARGEST:
+        raise Refused("it is longer than the whole memory")
+    return with_hidden_numbers(tokenise(characters))
+
+
+def _accepted(text: str) -> bytes:
+    codes = _codes(text)
+    compile_line(0, 0, codes)
+    return codes
+
+
+def objection(text: str) -> Objection | None:
+    try:
+        _accepted(text)
+    except Refused as refusal:
+        at_end = refusal.offset is None
+        column = len(text) if at_end else column_of(text, _codes(text)[: refusal.offset])
+        return Objection(refusal.reason, column)
+    return None
+
+
+def looks_native(text: str) -> bool:
+    """Whether a line reads as TS1000 BASIC, in any of the usual spellings."""
+    try:
+        _accepted(normalised({0: text[:_LARGEST]})[0][0])
+    except Refused:
+        return False
+    return True
+
+
+def steps(lines: Mapping[int, str]) -> list[Step]:
+    readable = {}
+    for number, text in lines.items():
+        try:
+            readable[min(number, HIGHEST_LINE)] = _codes(text)
+        except Refused:
+            readable[min(number, HIGHEST_LINE)] = b""
+    return outline(Program(assemble(readable)))
+
+
+def _spelled(program: bytes) -> dict[int, str]:
+    return {line.number: spell_statement(line.codes) for line in Program(program).lines}
+
+
+def spelled(program: bytes) -> dict[int, str]:
+    return _spelled(read_tape(program).program)
 
 
 def unpacked(data: bytes) -> bytes | None:
@@ -40,19 +142,33 @@ def unpacked(data: bytes) -> bytes | None:
     return image
 
 
-def _accepted(text: str) -> bytes:
-    characters = read_characters(text)
-    if len(characters) > _LARGEST:
-        raise Refused("it is longer than the whole memory")
-    codes = with_hidden_numbers(tokenise(characters))
-    compile_line(0, 0, codes)
-    return codes
+def _as_text(image: bytes) -> bytes:
+    lines = [f"{number} {text}" for number, text in spelled(image).items()]
+    return "".join(f"{row}\n" for row in [*lines, *_comments(read_tape(image))]).encode()
 
 
-def looks_native(text: str) -> bool:
-    """Whether a line reads as TS1000 BASIC."""
+def _comments(tape: Tape) -> Iterator[str]:
+    """Whatever the lines alone would lose."""
+    typed = Tape.of_program(tape.program)
+    start = tape.system_variables.word(system.NXTLIN) - system.PROGRAM
+    for line in Program(tape.program).lines:
+        if line.offset == start:
+            yield f"#!basic-start={line.number}"
+    typed.system_variables.set_word(system.NXTLIN, system.PROGRAM + start)
+    typed.set_pointers()
     try:
-        _accepted(text)
-    except Refused:
-        return False
-    return True
+        retyped = _typed(normalised(_spelled(tape.program))[0])
+    except RetrobasicError:
+        retyped = b""
+    for name, actual, usual in (
+        ("program", tape.program, retyped),
+        ("variables", tape.variables, typed.variables),
+        ("screen", tape.display_file, typed.display_file),
+        ("system", bytes(tape.system_variables[_HEAD:]), bytes(typed.system_variables[_HEAD:])),
+    ):
+        if actual != usual:
+            starts = range(0, len(actual), _HEX_ROW)
+            yield from (f"#!{name}={actual[n : n + _HEX_ROW].hex().upper()}" for n in starts)
+
+
+FORMATS: Mapping[str, Callable[[bytes], bytes]] = {"text": _as_text, "tape": bytes}

@@ -7,7 +7,7 @@ from retrobasic.ts1000.errors import Refused
 from retrobasic.ts1000.tokens import KEYWORDS, QUOTE_IMAGE, tokenise, without_hidden_numbers
 
 _CHARACTER = re.compile(r'\\\{(\d{1,3})\}|\\[\\"]|\\..|%.|.', re.DOTALL)
-_OTHER_SPELLINGS = {
+OTHER_SPELLINGS = {
     "% ": INVERSE,
     "#": CODES["£"],
     "\\\\": CODES["£"],
@@ -20,7 +20,7 @@ _OTHER_SPELLINGS = {
     "\\|.": 137,
     "\\|'": 138,
 }
-_CODES = {spelling: code for code, spelling in SPELLINGS.items()} | _OTHER_SPELLINGS
+_CODES = {spelling: code for code, spelling in SPELLINGS.items()} | OTHER_SPELLINGS
 
 
 def read_characters(text: str) -> bytes:
@@ -32,6 +32,16 @@ def read_characters(text: str) -> bytes:
             raise Refused(f"the TS1000 has no character {match[0]}")
         codes.append(code)
     return bytes(codes)
+
+
+def column_of(text: str, start: bytes) -> int:
+    """Where in a statement's text the stored codes that follow `start` are."""
+    codes = without_hidden_numbers(start)
+    letters = sum(
+        len(KEYWORDS.get(code, '""' if code == QUOTE_IMAGE else "?")) for code in codes if code
+    )
+    columns = [match.start() for match in _CHARACTER.finditer(text) if match[0] != " "]
+    return columns[letters] if letters < len(columns) else len(text)
 
 
 def spell_statement(stored: bytes) -> str:

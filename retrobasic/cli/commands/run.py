@@ -7,7 +7,7 @@ import click
 from retrobasic.cli import options
 from retrobasic.cli.messages import note
 from retrobasic.cli.playing import RunOptions, play
-from retrobasic.engine.ending import Outcome
+from retrobasic.engine.ending import Ending, Outcome
 from retrobasic.engine.machine import Machine
 from retrobasic.errors import RetrobasicError
 from retrobasic.listings.reading import read_listing
@@ -16,9 +16,12 @@ from retrobasic.listings.reading import read_listing
 @click.command("run")
 @click.argument("program", required=False)
 @options.machine
+@options.repair
 @click.option("--goto", type=click.IntRange(0, 65535), metavar="LINE", help="Start at this line.")
 @options.running
-def command(program: str | None, machine: str | None, goto: int | None, **chosen: Any) -> int:
+def command(
+    program: str | None, machine: str | None, repair: bool, goto: int | None, **chosen: Any
+) -> int:
     """Run PROGRAM, a file or a bundled name, on its machine's screen. Without one, switch on.
 
     \b
@@ -36,13 +39,21 @@ def command(program: str | None, machine: str | None, goto: int | None, **chosen
         if goto is not None:
             raise RetrobasicError("--goto needs a program")
         return play(machine or "gwbasic", "retrobasic", lambda _: None, RunOptions(**chosen))
-    listing = read_listing(program, machine)
+    listing = read_listing(program, machine, repair=repair)
     for text in listing.notes:
         note(text)
 
     def load_and_run(computer: Machine) -> Outcome:
         computer.load(listing.program)
-        return computer.run(goto)
+        loaded = computer.loop.programs
+        outcome = computer.run(goto)
+        # After a CHAIN or a LOAD, the listing's lines are not the ones that ran.
+        if outcome.ending is Ending.ERROR and computer.loop.programs == loaded:
+            from retrobasic.listings.explaining import explanation
+
+            if text := explanation(listing, outcome.message):
+                computer.devices.host.announce(text)
+        return outcome
 
     return play(
         listing.machine, program, load_and_run, RunOptions(**chosen), listing.path, listing.home

@@ -1,0 +1,54 @@
+"""`retrobasic check`."""
+
+import json
+from dataclasses import asdict
+
+import click
+
+from retrobasic.cli import options
+from retrobasic.cli.messages import note, printable
+from retrobasic.listings.checking import Checker, Problem
+from retrobasic.listings.reading import read_source
+
+_SHOWN_EITHER_SIDE = 70
+
+
+@click.command("check")
+@click.argument("listing")
+@options.machine
+@options.repair
+@click.option("--json", "as_json", is_flag=True, help="Give the result as JSON.")
+def command(listing: str, machine: str | None, repair: bool, as_json: bool) -> int:
+    """Report every fault and doubt in LISTING, each with its line, its cause and a cure.
+
+    \b
+    Example:
+      retrobasic check randomizer
+
+    Exit status: 0 nothing was found, 1 something was, 2 the file could not be read.
+    """
+    source = read_source(listing, machine)
+    source = source.repaired() if repair else source
+    for text in source.notes:
+        note(text)
+    problems = Checker(source).problems()
+    if as_json:
+        verdict = "finding" if problems else "passed"
+        found = list(map(asdict, problems))
+        click.echo(
+            json.dumps({"verdict": verdict, "machine": source.machine, "problems": found}, indent=2)
+        )
+    else:
+        for problem in problems:
+            click.echo(_described(problem))
+        note(f"{len(problems) or 'nothing'} to look at in {len(source.lines)} lines")
+    return 1 if problems else 0
+
+
+def _described(problem: Problem) -> str:
+    start = max(problem.column - _SHOWN_EITHER_SIDE, 0)
+    excerpt = printable(problem.text[start : problem.column + _SHOWN_EITHER_SIDE])
+    return (
+        f"line {problem.line}: {printable(problem.cause)}\n    {excerpt}\n"
+        f"    {' ' * (problem.column - start)}^\n    cure: {printable(problem.cure)}\n"
+    )

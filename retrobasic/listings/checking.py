@@ -1,0 +1,156 @@
+"""Every fault and doubt that can be found in a listing without running it."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from retrobasic.engine.outline import Objection, Step
+from retrobasic.errors import RetrobasicError
+from retrobasic.listings import flow
+from retrobasic.listings.cures import Cure, cures, misread_numbers, rescanned
+from retrobasic.listings.reading import Source, read_source
+from retrobasic.listings.shapes import code_in
+
+_MOST_OPEN_BRACKETS = 4
+_ASSIGNED = re.compile(r"(?:^|:|LET|FOR|THEN|ELSE) *(\w+) *=|(?:INPUT|READ)([^:]*)", re.IGNORECASE)
+_LONE_LETTER = re.compile(r"(?<![\w.&$])[Ol](?![\w.$%!#(])")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
+    """One thing that `check` found."""
+
+    line: int
+    kind: str
+    """One of the kinds that the manual lists."""
+    text: str
+    """The whole line, with its number."""
+    column: int
+    """Where in `text` the problem is, counting from 0."""
+    cause: str
+    cure: str
+
+
+def check(program: str | os.PathLike[str], machine: str | None = None) -> list[Problem]:
+    """The problems in a file or a bundled program, in the order of its lines."""
+    return Checker(read_source(program, machine)).problems()
+
+
+class Checker:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._rules = source.rules
+        self._cures = cures(source.lines, source.rules)
+        # The jumps are followed as if the cures were made, or each would bring false alarms.
+        self._lines = source.lines | {number: cure.text for number, cure in self._cures.items()}
+        self._steps = self._rules.steps(self._lines)
+
+    def problems(self) -> list[Problem]:
+        refused = list(self._refused_lines())
+        found = [*refused, *self._doubtful_numbers(), *self._statements(), *self._subroutines()]
+        # A refused line may have held the very jump that reaches the rest.
+        if all(problem.line in self._cures for problem in refused):
+            found += self._unreachable()
+        if not refused:
+            found += self._size()
+        return sorted(dict.fromkeys(found), key=lambda problem: problem.line)
+
+    def _problem(self, line: int, kind: str, at: int | str, cause: str, cure: str) -> Problem:
+        """`at` is a column of the line's text, or a pattern for the place."""
+        text = self._source.lines.get(line, "")
+        if isinstance(at, str):
+            match = re.search(at, code_in(text), re.IGNORECASE)
+            at = match.start() if match else len(text) - len(text.lstrip())
+        label = f"{line} "
+        return Problem(
+            line=line, kind=kind, text=label + text, column=len(label) + at, cause=cause, cure=cure
+        )
+
+    def _refused_lines(self) -> Iterator[Problem]:
+        for number, text in self._source.lines.items():
+            if cure := self._cures.get(number):
+                yield self._cured(number, text, cure)
+            elif not self._rules.looks_native(text) and (objection := self._rules.objection(text)):
+                yield self._refused(number, text, objection)
+
+    def _cured(self, number: int, text: str, cure: Cure) -> Problem:
+        column = len(os.path.commonprefix([text, cure.text]))  # noqa: RUF071
+        return self._problem(
+            number, cure.kind, column, cure.cause, f"--repair makes it {number} {cure.text}"
+        )
+
+    def _refused(self, number: int, text: str, objection: Objection) -> Problem:
+        before, after = text[: objection.column], text[objection.column :]
+        mended = (f"{before}{')' * count}>{after}" for count in range(_MOST_OPEN_BRACKETS))
+        if "IF" in code_in(before).upper() and any(map(self._rules.looks_native, mended)):
+            cause = (
+                "text is missing here: a web page swallowed all between a < and a >, as an HTML tag"
+            )
+            cure = "find the page's source or another copy; whole lines may have gone too"
+            return self._problem(number, "swallowed", objection.column, cause, cure)
+        cure = "compare the line with the original, and retype it"
+        return self._problem(number, "refused", objection.column, objection.reason, cure)
+
+    def _doubtful_numbers(self) -> Iterator[Problem]:
+        """Those in sound lines, where the letter reads as a variable that never gets a value."""
+        assigned = {
+            name.upper()
+            for text in self._lines.values()
+            for match in _ASSIGNED.finditer(code_in(text))
+            for name in re.findall(r"\w+", match[1] or match[2] or "")
+        }
+        for number, text in self._lines.items():
+            doubts = [*misread_numbers(text), *_LONE_LETTER.finditer(code_in(text))]
+            for match in doubts if number not in self._cures else []:
+                digits = rescanned(f"0{match[0]}", self._rules)[1:]
+                if match[0].upper() not in assigned and digits != match[0] and match[0][0] != "I":
+                    cause = f"{match[0]} is never given a value, and looks like a misread number"
+                    yield self._problem(number, "slip", match.start(), cause, f"make it {digits}")
+
+    def _statements(self) -> Iterator[Problem]:
+        for step in self._steps:
+            yield from self._missing_lines(step)
+            if step.lacks:
+                cause, cure = (
+                    f"there is no {step.lacks} to go with this",
+                    f"look for a lost {step.lacks}",
+                )
+                yield self._problem(step.line, "unpaired", r"FOR|NEXT|WHILE|WEND", cause, cure)
+            if word := step.unemulated:
+                what = "runs a DOS command" if word == "SHELL" else "needs machine code"
+                cause, cure = f"{word} {what}, which is not emulated", "rewrite that part in BASIC"
+                yield self._problem(step.line, "not emulated", word, cause, cure)
+
+    def _missing_lines(self, step: Step) -> Iterator[Problem]:
+        for keyword, line, _ in step.references:
+            if line not in self._lines:
+                nearest = min(self._lines, key=lambda number: (abs(number - line), -number))
+                cause = f"there is no line {line}, so this {keyword} {self._rules.MISSING_LINE}"
+                cure = f"put the lost line back, or correct the number (the nearest is {nearest})"
+                yield self._problem(step.line, "missing line", rf"(?<!\d){line}(?!\d)", cause, cure)
+
+    def _subroutines(self) -> Iterator[Problem]:
+        for line, entered, return_line in flow.uncalled_entries(self._steps):
+            cause = (
+                f"this enters the subroutine at {entered} without a GOSUB,"
+                f" so the RETURN in {return_line} has nowhere to go"
+            )
+            cure = "use GOSUB here, or END or GOTO before the subroutine"
+            yield self._problem(
+                line, "uncalled subroutine", rf"(GO ?TO *)?{entered}\b", cause, cure
+            )
+
+    def _unreachable(self) -> Iterator[Problem]:
+        for lines in flow.unreachable(self._steps):
+            which = f"lines {lines[0]} to {lines[-1]}" if lines[1:] else "this line"
+            cure = "look for a jump that is lost or wrong, or delete the dead code"
+            yield self._problem(lines[0], "unreachable", "^", f"nothing leads to {which}", cure)
+
+    def _size(self) -> Iterator[Problem]:
+        try:
+            self._source.listing()
+        except RetrobasicError as error:
+            yield self._problem(
+                max(self._lines), "refused", 0, str(error), "shorten or renumber it"
+            )

@@ -1,0 +1,50 @@
+"""Writing a program in another of its machine's forms."""
+
+import os
+from pathlib import Path
+
+from retrobasic.dialects import DIALECTS, dialect_of
+from retrobasic.errors import RetrobasicError
+from retrobasic.files import write_whole
+from retrobasic.listings.reading import Listing, read_listing, source_from_bytes
+
+FORMATS = list(dict.fromkeys(name for each in DIALECTS.values() for name in each.listing.FORMATS))
+_TAPE_EXTENSIONS = (".p", ".81")
+
+
+def convert(
+    program: str | os.PathLike[str],
+    output: str | os.PathLike[str],
+    *,
+    format: str | None = None,
+    machine: str | None = None,
+    repair: bool = False,
+) -> tuple[str, ...]:
+    """Write a program to another file, and give notes on anything undone, guessed or lost.
+
+    Without `format`, a name that ends in .p or .81 gets a tape, and any other name text.
+    """
+    path = Path(output)
+    format = format or ("tape" if path.suffix.lower() in _TAPE_EXTENSIONS else "text")
+    if format not in FORMATS:
+        raise RetrobasicError(f"there is no format {format!r}: choose from {', '.join(FORMATS)}")
+    able = [name for name, dialect in DIALECTS.items() if format in dialect.listing.FORMATS]
+    if machine and machine not in able:
+        raise RetrobasicError(f"{dialect_of(machine).title} has no {format} form")
+    listing = read_listing(program, able[0] if len(able) == 1 else machine, repair=repair)
+    if listing.path and os.path.exists(path) and path.samefile(listing.path):  # noqa: PTH110
+        raise RetrobasicError(f"{output} is the program itself, which is never overwritten")
+    data = dialect_of(listing.machine).listing.FORMATS[format](listing.program)
+    write_whole(path, data, "converted program")
+    return listing.notes + _losses(listing, data)
+
+
+def _losses(listing: Listing, data: bytes) -> tuple[str, ...]:
+    """Read the result back, since text cannot hold every byte that a tokenised program can."""
+    rules = dialect_of(listing.machine).listing
+    try:
+        again = rules.spelled(source_from_bytes(data, listing.machine).listing().program)
+    except RetrobasicError as error:
+        return (f"the result will not read back: {error}",)
+    changed = [str(n) for n, text in rules.spelled(listing.program).items() if again.get(n) != text]
+    return (f"text cannot hold line {', '.join(changed[:8])} exactly",) if changed else ()

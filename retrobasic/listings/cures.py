@@ -1,0 +1,102 @@
+"""Guesses at what a faulty line should be. `check` offers them, and `--repair` applies them."""
+
+import re
+from typing import NamedTuple
+
+from retrobasic.dialects import Lines, ListingRules
+from retrobasic.listings.shapes import code_in
+
+_NAME = re.compile(r"[A-Z][A-Z0-9]*", re.IGNORECASE)
+# Digits with an O, an l or an I among them, but not the start of a keyword, as in 1OR 2.
+_MISREAD_NUMBER = re.compile(r"(?<![\w&.])(?=[OlI.]*\d)[\dOlI.]*[OlI][\dOlI.]*(?![\w$%!#(])")
+_AS_DIGITS = str.maketrans("OlI", "011")
+_AS_LETTERS = str.maketrans("015l", "OISI")
+
+
+class Cure(NamedTuple):
+    text: str
+    cause: str
+    kind: str
+
+
+def cures(lines: Lines, rules: ListingRules) -> dict[int, Cure]:
+    """Only a change that leaves the line sound is a cure."""
+    faulty = {
+        number
+        for number, text in lines.items()
+        if not rules.looks_native(text) and rules.objection(text)
+    }
+    if not faulty:
+        return {}
+    found = {}
+    for number in faulty:
+        text = rescanned(lines[number], rules)
+        if text != lines[number] and not rules.objection(text):
+            found[number] = Cure(text, "a letter and a digit that look alike are confused", "slip")
+    unglued = _unglued_lines(lines, faulty, rules)
+    # `IFA=BTHEN10` is a sound assignment, so one glued line casts doubt on them all.
+    if faulty & unglued.keys():
+        cause = "a keyword runs into its neighbour, which only older BASICs allowed"
+        found |= {n: Cure(text, cause, "glued") for n, text in unglued.items() if n not in found}
+    return dict(sorted(found.items()))
+
+
+def misread_numbers(text: str) -> list[re.Match[str]]:
+    return list(_MISREAD_NUMBER.finditer(code_in(text)))
+
+
+def rescanned(text: str, rules: ListingRules) -> str:
+    """With digits for letters in its numbers, and letters for digits in its keywords."""
+    keywords = {word.rstrip("($") for word in rules.GLUED_WORDS if len(word) > 1}
+    changes = [(m, m[0].translate(_AS_DIGITS)) for m in misread_numbers(text) if not _is_name(m[0])]
+    for word in re.finditer(r"\b\w+", code_in(text)):
+        if not word[0].isalpha() or "l" in word[0]:
+            letters = word[0].translate(_AS_LETTERS)
+            changes += [(word, letters)] * (letters in keywords)
+    for match, better in changes:
+        text = text[: match.start()] + better + text[match.end() :]
+    return text
+
+
+def _is_name(word: str) -> bool:
+    return word[0] == "I" and len(word) == 2  # I1 is a likelier name than number
+
+
+def _unglued_lines(lines: Lines, faulty: set[int], rules: ListingRules) -> dict[int, str]:
+    words = "|".join(map(re.escape, sorted(rules.GLUED_WORDS, key=len, reverse=True)))
+    keyword = re.compile(words, re.IGNORECASE)
+    # A name such as SCORE is a real one if some sound line is ruined by parting it.
+    names: set[str] = set()
+    for number, text in lines.items():
+        if number not in faulty and (parted := _unglued(text, keyword, set())) != text:
+            names.update(_NAME.findall(code_in(text).upper()) if rules.objection(parted) else ())
+    names -= {word.rstrip("($") for word in rules.GLUED_WORDS}
+    parted_lines = {number: _unglued(text, keyword, names) for number, text in lines.items()}
+    return {
+        number: text
+        for number, text in parted_lines.items()
+        if text.split() != lines[number].split() and not rules.objection(text)
+    }
+
+
+def _unglued(text: str, keyword: re.Pattern[str], names: set[str]) -> str:
+    result, position = "", 0
+    while position < len(text):
+        name, found = _NAME.match(text, position), keyword.match(text, position)
+        if text[position] == '"':
+            end = text.find('"', position + 1) + 1 or len(text)
+        elif text[position] == "'":
+            end = len(text)
+        elif name and name[0].upper() in names and not result[-1:].isalpha():
+            end = name.end()
+        elif found:
+            end, word = found.end(), found[0].upper()
+            after = " " * (text[end : end + 1].isalnum() and word[-1].isalpha() and word != "FN")
+            result += " " * result[-1:].isalnum() + found[0] + after
+            position = end
+            end = len(text) if word == "REM" else end
+            end = (text + ":").index(":", end) if word == "DATA" else end
+        else:
+            end = position + 1
+        result, position = result + text[position:end], end
+    return result

@@ -1,0 +1,83 @@
+"""What a program's jumps show: lines that nothing reaches, and subroutines that are not called."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+
+from retrobasic.engine.outline import Step
+
+_CALLS = ("GOSUB", "ON ERROR")
+_NEED_NO_REACHING = {"REM", "DATA", "END", "STOP", "ELSE", "COMMON", "SAVE"}
+_MAY_NOT_GO_ON = {"IF", "ON", "GOSUB", "ELSE", "GOTO", "ERROR"}
+
+
+def _reached(
+    steps: Sequence[Step], starts: Iterable[int], exits: Callable[[Step], list[int]]
+) -> set[int]:
+    reached, waiting = set(), list(starts)
+    while waiting:
+        index = waiting.pop()
+        if index < len(steps) and index not in reached:
+            reached.add(index)
+            waiting += exits(steps[index])
+    return reached
+
+
+def _targets(step: Step, ignored: Sequence[str]) -> list[int]:
+    return [
+        index for word, _, index in step.references if word not in ignored and index is not None
+    ]
+
+
+def _entries(steps: Sequence[Step]) -> list[int]:
+    return [index for index, step in enumerate(steps) if step.is_entry]
+
+
+def unreachable(steps: Sequence[Step]) -> Iterator[list[int]]:
+    """Each run of lines that no path leads to."""
+    if any(step.goes_anywhere for step in steps):
+        return
+    reached = _reached(steps, _entries(steps), lambda s: s.successors + _targets(s, ["RESTORE"]))
+    live_lines = {steps[index].line for index in reached}
+    for is_live, run in groupby(steps, lambda step: step.line in live_lines):
+        lines = sorted({step.line for step in run if step.keyword not in _NEED_NO_REACHING})
+        if lines and not is_live:
+            yield lines
+
+
+def uncalled_entries(steps: Sequence[Step]) -> Iterator[tuple[int, int, int]]:
+    """Where the main program gets into a subroutine by a jump or by running on.
+
+    Each is the line that it leaves, the line that it enters, and the line of a RETURN that follows.
+    """
+    heads = {
+        _past_remarks(steps, index)
+        for s in steps
+        for w, _, index in s.references
+        if w == "GOSUB" and index is not None
+    }
+
+    def within(step: Step) -> list[int]:
+        return step.successors + _targets(step, [*_CALLS, "RESTORE", "RUN"])
+
+    def outside(step: Step) -> list[int]:
+        return [index for index in within(step) if _past_remarks(steps, index) not in heads]
+
+    for index in sorted(_reached(steps, _entries(steps), outside)):
+        step = steps[index]
+        is_sure = not any(
+            s.line == step.line and s.keyword in _MAY_NOT_GO_ON
+            for s in steps[max(index - 60, 0) : index + 1]
+        )
+        for target in _targets(step, [*_CALLS, "RESTORE", "RUN"]) + step.successors * is_sure:
+            if _past_remarks(steps, target) in heads:
+                returns = [
+                    steps[n].line for n in _reached(steps, [target], within) if steps[n].returns
+                ]
+                if returns:
+                    yield step.line, steps[target].line, min(returns)
+
+
+def _past_remarks(steps: Sequence[Step], index: int) -> int:
+    while index < len(steps) and steps[index].keyword == "REM":
+        index += 1
+    return index

@@ -1,0 +1,99 @@
+"""Joining the rows of a wrapped line. Whether a space was lost at each break is settled by file."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from string import ascii_letters
+
+from retrobasic.listings.rows import Line
+from retrobasic.listings.shapes import KEYWORDS, is_sound, tail_of
+
+_LETTERS = re.compile(r"[A-Z]+")
+_HYPHENATED = re.compile(r"[A-Za-z]-$")
+_USUAL_WIDTHS = {32, 40, 48, 50, 60, 64, 70, 72, 76, 78, 79, 80}
+_CONVINCING = 3  # with more rows than this cut at one column, it is no accident
+_HARD_SHARE = 0.75  # the others may have lost trailing spaces
+
+
+class Joiner:
+    def __init__(self, lines: Sequence[Line]) -> None:
+        rows = [row.text for line in lines for row in line.rows]
+        self._margin = min(len(row) - len(row.lstrip()) for row in rows)
+        self._width = max(map(len, rows))
+        self._broken = [
+            row.text for line in lines for row in line.rows[:-1] if row.text[-1] != "\\"
+        ]
+        self._keeps_spaces = sum(row[-1] == " " for row in self._broken) > len(self._broken) / 3
+        self.doubts: list[str] = []
+        self._is_hard = self._settle(lines)
+
+    @property
+    def wrapped(self) -> bool:
+        return bool(self._broken)
+
+    def _settle(self, lines: Sequence[Line]) -> bool:
+        """A hard wrap cuts every row at one column; a soft one swaps a space for the break."""
+        full = sum(len(row) == self._width for row in self._broken)
+        if not self._broken or full < _HARD_SHARE * len(self._broken):
+            return False
+        are_indented = all(row.text[self._margin :][:2] == "  " for line in lines for row in line.rows[1:])
+        if are_indented or all(row.endswith(" ") for row in self._broken):
+            return False
+        wrapped = [line for line in lines if line.rows[1:]]
+        hard, soft = (
+            sum(is_sound(self._join(line, way)) for line in wrapped) for way in (True, False)
+        )
+        lead = hard - soft or self._words_cut_in_two(lines)
+        if hard != soft or (lead and full <= _CONVINCING):
+            return lead > 0
+        if full > _CONVINCING:
+            return True
+        is_hard = full > 1 or self._width in _USUAL_WIDTHS
+        self.doubts.append(
+            f"line {wrapped[0].number} is wrapped at column {self._width}, where a space may or may"
+            f" not have been lost; it is read {'without' if is_hard else 'with'} one"
+        )
+        return is_hard
+
+    def _words_cut_in_two(self, lines: Sequence[Line]) -> int:
+        """How many more breaks fall within a known word than between two."""
+        inner = (row.text.strip(ascii_letters) for line in lines for row in line.rows)
+        known = KEYWORDS | {word for text in inner for word in _LETTERS.findall(text.upper())}
+        lead = 0
+        for line in lines:
+            for before, after in pairwise(row.text.upper() for row in line.rows):
+                end, start = before[len(before.rstrip(ascii_letters)) :], _LETTERS.match(after)
+                if before.endswith(" ") or after.startswith(" "):
+                    lead += 1
+                elif start:
+                    lead += bool(end) and end + start[0] in known
+                    lead -= start[0] in known and (not end or end in known)
+        return lead
+
+    def joined(self, line: Line) -> str:
+        return self._join(line, self._is_hard)
+
+    def _join(self, line: Line, hard: bool) -> str:
+        text = line.rows[0].rest
+        for (_, before, *_), (_, after, *_) in pairwise(line.rows):
+            if (
+                before.endswith("\\")
+                and after[0].isspace()
+                and not (hard and len(before) == self._width)
+            ):
+                text = text[:-1] + after.lstrip()
+            elif hard:
+                text += " " * (self._width - len(before)) + after[self._margin :]
+            elif self._keeps_spaces:
+                text += after[self._margin :]
+            else:
+                text += self._lost(text, before, after.lstrip()) + after.lstrip()
+        return text
+
+    def _lost(self, text: str, before: str, after: str) -> str:
+        if before.endswith(" ") or not after:
+            return ""
+        word = before.split()[-1] + after.split()[0]
+        was_too_long = len(before) == self._width and len(word) > self._width - self._margin
+        at_hyphen = _HYPHENATED.search(before) and after[0].isalpha() and tail_of(text) != "code"
+        return "" if was_too_long or at_hyphen else " "

@@ -1,0 +1,153 @@
+"""Listings as people find them. Each form must give the very program that the clean one does."""
+
+import html
+import re
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import retrobasic
+from retrobasic.resources import PROGRAMS
+
+NAMES = ["randomizer", "track", "battle", "gorge", "rag", "beacon", "rose"]
+BEFORE = "A Fine Program, by A. Reader\n1984 was a good year for games. Here is one:\n"
+AFTER = "Type RUN to start it.\n2 players can play, for 10 to 20 minutes.\n"
+
+
+def by_line(change):
+    return lambda text: "".join(f"{change(line)}\n" for line in text.splitlines())
+
+
+def word_wrapped(width):
+    """At single spaces only: a wrap at several would lose them for good."""
+
+    def wrap(line):
+        rows = [""]
+        for word in re.split(r"(?<=[^ \\]) (?=\S)", line):
+            if rows[-1] and len(rows[-1]) + 1 + len(word) > width:
+                rows.append(word)
+            else:
+                rows[-1] += " " * bool(rows[-1]) + word
+        return "\n".join(rows)
+
+    return by_line(wrap)
+
+
+def cut_at(width):
+    return by_line(lambda line: "\n".join(line[n : n + width] for n in range(0, len(line), width)))
+
+
+def lower_case(line):
+    pattern = r'("[^"]*"?|(?<=REM).*|(?<=DATA).*|\'.*)|.'
+    return re.sub(pattern, lambda match: match[1] or match[0].lower(), line)
+
+
+def curly(line):
+    return re.sub(r'"([^"]*)"', r"“\1”", line)
+
+
+def page(body):
+    head = "<head><title>10 best games</title><script>if (a<b) x=1;</script></head>"
+    return f"<!DOCTYPE html>\n<html>{head}<body><p>{BEFORE}</p>{body}<p>{AFTER}</p></body></html>"
+
+
+FORMS = {
+    "no last line end": str.rstrip,
+    "end mark and leftovers": lambda text: f"{text}\x1a\0\0left over\n10 STOP\n",
+    "doubled CR": lambda text: text.replace("\n", "\r\r\n"),
+    "blank and indented": by_line(lambda line: f"\t  {line}\n"),
+    "lower case": by_line(lower_case),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0"),
+    "curly quotes": by_line(curly),
+    "entities": html.escape,
+    "page with pre": lambda text: page(f"<pre><code>{html.escape(text)}</code></pre>"),
+    "careless page": lambda text: page(f"<pre>{text}</pre>"),
+    "page with br": lambda text: page(
+        by_line(lambda line: html.escape(line).replace("  ", "&nbsp; ") + "<br />")(text)
+    ),
+    "prose": lambda text: f"{BEFORE}\n{text}\n{AFTER}",
+    "prose that touches": lambda text: BEFORE + text + AFTER,
+    "fence": lambda text: f"# Title\n{BEFORE}```basic\n{text}```\n{AFTER}",
+    "forum": lambda text: f"{BEFORE}[code]{text}[/code]{AFTER}",
+    "e-mail": lambda text: textwrap.indent(text, "> "),
+    "quoted line": lambda text: f"{text}\nFor a change, try this:\n\n20 STOP\n",
+    "one line": lambda text: text.replace("\n", " ").rstrip(),
+    "one line in prose": lambda text: f"{BEFORE}\n{text.replace(chr(10), ' ').rstrip()}\n\n{AFTER}",
+    "wrapped, in prose": lambda text: BEFORE + word_wrapped(64)(text) + AFTER,
+    "wrapped and escaped": lambda text: html.escape(word_wrapped(50)(text)),
+    **{f"wrapped at {width}": word_wrapped(width) for width in (32, 40, 57, 72)},
+    **{f"cut at {width}": cut_at(width) for width in (32, 40, 57, 80)},
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("name", NAMES)
+def test_a_damaged_listing_reads_as_the_clean_one(name, form):
+    clean = retrobasic.read_listing(name)
+    damaged = FORMS[form]((PROGRAMS / f"{name}.bas").read_text(encoding="utf-8"))
+    Path("found").write_bytes(damaged.encode())
+    retrobasic.convert("found", "mended")
+    retrobasic.convert(name, "clean")
+    assert Path("mended").read_bytes().splitlines() == Path("clean").read_bytes().splitlines()
+    assert retrobasic.read_listing("found").machine == clean.machine
+
+
+def test_the_published_randomizer_converts_to_the_restored_one():
+    notes = retrobasic.convert(PROGRAMS / "randomizer.as-published.txt", "mended.bas")
+    assert Path("mended.bas").read_bytes() == (PROGRAMS / "randomizer.bas").read_bytes()
+    assert notes == ("undid damage in transit: wrapped lines",)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'PRINT "<html><pre>&lt;B&gt; &amp; 30 PRINT X</pre>"',
+        "REM <br> &quot; see 25 GOTO 10 or 27 PRINT",
+        'PRINT "LEFT OPEN 25 END',
+        "DATA <p>,&amp;,25 END",
+        "PRINT A 25 B=1",
+        "A=A &H10",
+        "GOTO",
+    ],
+)
+def test_a_line_that_only_looks_damaged_is_left_alone(line):
+    text = f'10 A=1\n20 {line}\n30 PRINT "ALSO OPEN\n40 END\n'
+    Path("sound").write_text(text)
+    assert retrobasic.convert("sound", "same") == ()
+    assert Path("same").read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("10 A=1\nPRINT A\n20 END", "row 2 looks like code but has no line number"),
+        ("10 A=1\n10 A=2", "line 10 is there twice"),
+        ('10 A$="ŝ→€"', "'ŝ' by 's' (line 10)"),
+        ('10 PRINT AT 1,1;"HI!"', "'!' by '.' (line 10)"),
+        ('10 PRINT AT 1,1;"[QW]"', "line 10: [QW] could be inverse letters"),
+        ('10 A=1:PRINT "A LINE THAT IS CUT JUST AT\nA SPACE"', "line 10 is wrapped at column 40"),
+    ],
+)
+def test_nothing_is_guessed_in_silence(text, note):
+    assert note in "\n".join(retrobasic.parse_listing(text).notes)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        ('PRINT "[A][B] [HI]"', 'PRINT "%A%B %H%I"'),
+        ('PRINT "▘▟█▒[▒][,,]"', 'PRINT "\\\' \\.:\\::\\##\\@@\\;;"'),
+        ('PRINT "[PRINT]\\{0x76}\\{NEWLINE}\\F5"', 'PRINT "\\{245}\\{118}\\{118}\\{245}"'),
+        ('PRINT "[QW]"', 'PRINT "\\.:\\:."'),
+        ('PRINT "\\1 up\\@"', 'PRINT "%1 %U%P%£"'),
+        ('print "plain#`";2^3', 'PRINT "PLAIN£""";2**3'),
+        ("IF 1 THEN GO TO 10", "IF 1 THEN GOTO 10"),
+        ('PRINT "GO TO 100%"', 'PRINT "GO TO 100/"'),
+        ("RANDOMIZE\n# a comment", "RAND"),
+        ("PRINT AT 1,\\\n    2;3", "PRINT AT 1,2;3"),
+    ],
+)
+def test_the_usual_zx81_spellings_read(theirs, ours):
+    first, second = (retrobasic.parse_listing(f"10 {text}", "ts1000") for text in (theirs, ours))
+    assert first.program == second.program

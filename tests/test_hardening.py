@@ -1,0 +1,65 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import fuzz_ourselves
+import pytest
+from basic import pc
+
+import retrobasic
+from retrobasic.devices import printer, transcript
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("maker", fuzz_ourselves.MAKERS)
+def test_any_file_gets_a_result_or_a_message(maker, seed):
+    result = fuzz_ourselves.try_one(maker, seed)
+    assert result is None or not any("time limit" in note for note in result.notes)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "no program lines"),
+        (b"Dear Ada,\n10 of us are coming.\n", "no program lines"),
+        (b"\x89PNG\r\n\0\0\0\rIHDR", "not a listing"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF" + bytes(range(255, 0, -1)) * 9, "no orderly program"),
+        (b"10 A=1\n" * 60_000, "50,000 rows"),
+        (b"1" * 5 * 2**20, "limit of 4 MiB"),
+    ],
+    ids=["empty", "letter", "png", "jpeg", "many rows", "huge"],
+)
+def test_what_is_no_program_is_refused(data, cause):
+    Path("file").write_bytes(data)
+    with pytest.raises(retrobasic.RetrobasicError, match=cause):
+        retrobasic.read_listing("file")
+
+
+def test_printing_for_ever_meets_a_limit(monkeypatch):
+    monkeypatch.setattr(printer, "MOST_BYTES", 5000)
+    monkeypatch.setattr("retrobasic.session.MOST_CHARACTERS", 5000)
+    for keyword in ("PRINT", "LPRINT"):
+        result = pc(f'10 {keyword} "AGAIN":GOTO 10')
+        assert result.ending is retrobasic.Ending.LIMIT
+        assert 4900 < len(result.transcript + result.printout) <= 5001
+
+
+def test_a_closed_pipe_ends_the_run_cleanly_and_keeps_its_files():
+    Path("test.bas").write_text('10 OPEN "O",1,"LOG":PRINT #1,"KEPT":LPRINT "TOO"\n20 PRINT 1:GOTO 20')
+    command = [sys.executable, "-m", "retrobasic", "run", "test.bas", "--headless", "--printer", "p"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert (Path("LOG").read_bytes(), Path("p").read_bytes()) == (b"KEPT\r\n\x1a", b"TOO\r\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no signal to send")
+def test_ctrl_c_is_a_break_that_keeps_the_screen():
+    Path("test.bas").write_text('10 PRINT "GO":A=1\n20 GOTO 20')
+    command = [sys.executable, "-m", "retrobasic", "run", "test.bas", "--headless", "--screen", "s.txt"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.send_signal(2)
+        assert (process.stdout.read(), process.wait()) == (b"Break in 20\n", 1)
+    assert Path("s.txt").read_text(encoding="utf-8").startswith("GO\nBreak in 20\n")
