@@ -22,7 +22,10 @@ def test_a_sound_program_is_passed_in_silence(name, capsys):
 
 def test_the_randomizers_known_bugs_are_found():
     problems = retrobasic.check("randomizer")
-    assert [(each.line, each.kind) for each in problems] == [(710, "unreachable"), (950, "uncalled subroutine")]
+    assert [(each.line, each.kind) for each in problems] == [
+        (710, "unreachable"),
+        (950, "uncalled subroutine"),
+    ]
     assert "710 to 760" in problems[0].cause
 
 
@@ -51,6 +54,8 @@ def test_the_published_track_has_lost_text_at_780(capsys):
         ("ts1000", '10 PRINT "%A\\##";1.5+)', [(10, "refused", ")")]),
         ("ts1000", "10 GOTO 15\n20 STOP", [(10, "missing line", "15")]),
         ("ts1000", "10 GOTO (30 AND A)+(10 AND B)\n20 CLS\n30 CLS", [(20, "unreachable", "CLS")]),
+        ("ts1000", "10 PRINT AT0,0;1", [(10, "glued", "0,0;1")]),
+        ("ts1000", "10 LET LEN=1\n20 PRINT LEN+1", []),
         ("ts1000", "10 GOTO 10*A\n20 CLS", []),
         ("ts1000", '10 STOP\n20 SAVE "A"\n30 RUN', []),
         ("ts1000", "10 RAND USR 16514", [(10, "not emulated", "USR 16514")]),

@@ -1,9 +1,9 @@
 from pathlib import Path
 
 import pytest
-from recorded import RECORDINGS
 
 import retrobasic
+from recorded import RECORDINGS
 from retrobasic.cli import main
 from retrobasic.resources import PROGRAMS
 
@@ -20,7 +20,9 @@ def test_each_form_is_the_one_that_the_machine_saved(format_, name):
     assert Path("text").read_bytes() == (SAVED / "program.bas").read_bytes()
 
 
-@pytest.mark.parametrize("tape", sorted(RECORDINGS.glob("ts1000/*/*.p")), ids=lambda p: p.parent.name)
+@pytest.mark.parametrize(
+    "tape", sorted(RECORDINGS.glob("ts1000/*/*.p")), ids=lambda p: p.parent.name
+)
 def test_a_tape_comes_back_from_text_byte_for_byte(tape):
     assert retrobasic.convert(tape, "text.bas") == retrobasic.convert("text.bas", "again.p") == ()
     assert Path("again.p").read_bytes() == tape.read_bytes()
@@ -34,7 +36,10 @@ def test_text_comes_back_from_tape_with_nothing_added():
 
 def test_a_poked_number_survives_as_text_until_its_program_is_edited():
     retrobasic.run(
-        retrobasic.parse_listing("10 PRINT 1", "ts1000"), keys='POKE 16516,131\nSAVE "T"\n', prompt=True, disk="."
+        retrobasic.parse_listing("10 PRINT 1", "ts1000"),
+        keys='POKE 16516,131\nSAVE "T"\n',
+        prompt=True,
+        disk=".",
     )
     retrobasic.convert("T.P", "t.bas")
     assert retrobasic.run("t.bas").screen.rows[0] == "4"
@@ -51,4 +56,6 @@ def test_what_text_cannot_hold_is_noted():
 def test_a_refused_conversion_changes_nothing(output):
     Path("game.bas").write_text("10 a=1:b=2")
     assert main(["convert", "game.bas", output]) == 2
-    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("game.bas", "10 a=1:b=2")]
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [
+        ("game.bas", "10 a=1:b=2")
+    ]

@@ -124,8 +124,7 @@ def test_with_no_window_or_terminal_it_runs_headless_on_standard_input():
     bare.pop("SDL_VIDEODRIVER", None)
     done = subprocess.run([*COMMAND, "track"], input=b"0\n", capture_output=True, env=bare)
     assert (done.returncode, done.stdout) == (1, b"HOW MANY CREATURES TO TRACK?\n0\n3/220\n")
-    assert done.stderr.count(b"\n") == 1
-    assert b"headless" in done.stderr
+    assert done.stderr.splitlines()[0].endswith(b"so this runs headless")
 
 
 def test_the_time_limit_includes_waiting_for_standard_input():

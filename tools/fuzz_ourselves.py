@@ -21,7 +21,20 @@ from retrobasic.ts1000.tokens import TOKENS as TS_TOKENS
 _OPERANDS = ["A", "B$", "C(1)", "D%", "E#", "0", "1", "10", "-1", ".5", "255", "32767", "65535"]
 _OPERANDS += ["1E38", "16509", '""', '"A"', '"*.*"', "(1,1)", "(A)", "(B$)", "#1"]
 _MARKS = [*",,,;:=+-()", " ", " "]
-_KEYS = ["1\n", "0\n", "Y\n", "\n", "A,B\n", "\0H", "\0;", "\b", "LIST\n", "RUN\n", "CONT\n", "10\n"]
+_KEYS = [
+    "1\n",
+    "0\n",
+    "Y\n",
+    "\n",
+    "A,B\n",
+    "\0H",
+    "\0;",
+    "\b",
+    "LIST\n",
+    "RUN\n",
+    "CONT\n",
+    "10\n",
+]
 
 
 def random_bytes(chance: random.Random) -> bytes:
@@ -44,11 +57,15 @@ def random_statements(chance: random.Random) -> bytes:
     """Under a handler, so that the PC goes on past each error."""
     machine = chance.choice(sorted(DIALECTS))
     keywords = sorted(PC_TOKENS if machine == "gwbasic" else TS_TOKENS)
-    lines = ["1 ON ERROR GOTO 3:GOTO 10", "3 RESUME NEXT"] if machine == "gwbasic" else ["1 LET A=1"]
+    lines = (
+        ["1 ON ERROR GOTO 3:GOTO 10", "3 RESUME NEXT"] if machine == "gwbasic" else ["1 LET A=1"]
+    )
     for _ in range(400):
         pools = chance.choices([keywords, _OPERANDS, _MARKS], [1, 4, 3], k=chance.randrange(7))
         text = " ".join(chance.choice(pool) for pool in [keywords, *pools])
-        if DIALECTS[machine].listing.looks_native(text) or (machine == "gwbasic" and len(lines) < 9):
+        if DIALECTS[machine].listing.looks_native(text) or (
+            machine == "gwbasic" and len(lines) < 9
+        ):
             lines.append(f"{10 + len(lines)} {text}")
     return "\n".join(lines).encode()
 

@@ -17,8 +17,8 @@ class Reference(NamedTuple):
 
     keyword: str
     line: int
-    index: int | None
-    """The statement that it leads to, if any does."""
+    target: int | None
+    """The index of the statement that it leads to, if any does."""
 
 
 @dataclass

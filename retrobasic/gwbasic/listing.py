@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Callable, Mapping, Sequence
-from operator import gt
+from itertools import islice
 
 from retrobasic.devices.pc_characters import shown
 from retrobasic.engine.ending import MachineError
@@ -13,7 +13,7 @@ from retrobasic.errors import RetrobasicError
 from retrobasic.gwbasic import keywords as keywords  # importing them defines them
 from retrobasic.gwbasic import program_files
 from retrobasic.gwbasic.errors import Code
-from retrobasic.gwbasic.lexer import Kind, scan
+from retrobasic.gwbasic.lexer import Kind, Lexeme, scan
 from retrobasic.gwbasic.outline import outline
 from retrobasic.gwbasic.parser import parse
 from retrobasic.gwbasic.program import LARGEST, Program, assemble, read_lines
@@ -73,6 +73,7 @@ HINTS = {
 # These parse here as variables, but would be odd names for them.
 _TS1000_WORDS = {"AT", "TAB", "CODE", "LN", "ASN", "ACS"}
 _TS1000_SPELLINGS = re.compile(r"%[A-Z]%[A-Z]|\\[:.']{2}|\\##|[▘▝▖▗▞▚▛▜▙▟]|\[.\]\[.\]")
+_LINES_SAMPLED = 12
 _PICTURES = {picture: chr(code) for code, picture in enumerate(shown(bytes(range(32))))}
 _CHARACTERS = set(bytes(range(256)).decode("cp437"))
 
@@ -163,6 +164,10 @@ def looks_native(text: str) -> bool:
         return False
     if any(kind is Kind.NAME and value in _TS1000_WORDS for kind, value, *_ in lexemes):
         return False
+    return _parses(lexemes)
+
+
+def _parses(lexemes: list[Lexeme]) -> bool:
     return not any(parse(statement.lexemes).fault for statement in cut(0, lexemes))
 
 
@@ -188,9 +193,10 @@ def unpacked(data: bytes) -> bytes | None:
     if not program_files.is_binary(data) or _is_utf_16(data):
         return None
     program = _within_memory(lambda: program_files.read_binary(data))
-    numbers = [line.number for line in read_lines(program)]
-    if not numbers or sum(map(gt, numbers, numbers[1:])) > max(len(numbers) // 4, 1):
-        raise RetrobasicError("it starts as a GW-BASIC file does, but holds no orderly program")
+    opening = list(islice(read_lines(program), _LINES_SAMPLED))
+    sound = [line for line in opening if line.tokens and _parses(line.lexemes)]
+    if len(sound) <= len(opening) // 3:
+        raise RetrobasicError("it starts as a GW-BASIC file does, but holds no program")
     return program
 
 

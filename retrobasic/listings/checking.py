@@ -48,12 +48,15 @@ class Checker:
 
     def problems(self) -> list[Problem]:
         refused = list(self._refused_lines())
+        if self._source.machine == "ts1000" and not list(self._whole_program()):
+            # Taken together the lines are sound, as when one makes a variable called LEN.
+            refused = [problem for problem in refused if problem.line in self._cures]
         found = [*refused, *self._doubtful_numbers(), *self._statements(), *self._subroutines()]
         # A refused line may have held the very jump that reaches the rest.
         if all(problem.line in self._cures for problem in refused):
             found += self._unreachable()
         if not refused:
-            found += self._size()
+            found += self._whole_program()
         return sorted(dict.fromkeys(found), key=lambda problem: problem.line)
 
     def _problem(self, line: int, kind: str, at: int | str, cause: str, cure: str) -> Problem:
@@ -147,7 +150,7 @@ class Checker:
             cure = "look for a jump that is lost or wrong, or delete the dead code"
             yield self._problem(lines[0], "unreachable", "^", f"nothing leads to {which}", cure)
 
-    def _size(self) -> Iterator[Problem]:
+    def _whole_program(self) -> Iterator[Problem]:
         try:
             self._source.listing()
         except RetrobasicError as error:

@@ -9,6 +9,7 @@ from retrobasic.listings.shapes import code_in
 _NAME = re.compile(r"[A-Z][A-Z0-9]*", re.IGNORECASE)
 # Digits with an O, an l or an I among them, but not the start of a keyword, as in 1OR 2.
 _MISREAD_NUMBER = re.compile(r"(?<![\w&.])(?=[OlI.]*\d)[\dOlI.]*[OlI][\dOlI.]*(?![\w$%!#(])")
+_GLUED_POSITION = re.compile(r"PRINT(?:.*[;,])? *(?:AT\d+ *,|TAB\d+ *;)", re.IGNORECASE)
 _AS_DIGITS = str.maketrans("OlI", "011")
 _AS_LETTERS = str.maketrans("015l", "OISI")
 
@@ -26,6 +27,8 @@ def cures(lines: Lines, rules: ListingRules) -> dict[int, Cure]:
         for number, text in lines.items()
         if not rules.looks_native(text) and rules.objection(text)
     }
+    # These are sound, as variables that no program has.
+    faulty |= {number for number, text in lines.items() if _GLUED_POSITION.search(code_in(text))}
     if not faulty:
         return {}
     found = {}
@@ -33,7 +36,7 @@ def cures(lines: Lines, rules: ListingRules) -> dict[int, Cure]:
         text = rescanned(lines[number], rules)
         if text != lines[number] and not rules.objection(text):
             found[number] = Cure(text, "a letter and a digit that look alike are confused", "slip")
-    unglued = _unglued_lines(lines, faulty, rules)
+    unglued = _unglued_lines(lines, rules)
     # `IFA=BTHEN10` is a sound assignment, so one glued line casts doubt on them all.
     if faulty & unglued.keys():
         cause = "a keyword runs into its neighbour, which only older BASICs allowed"
@@ -62,15 +65,20 @@ def _is_name(word: str) -> bool:
     return word[0] == "I" and len(word) == 2  # I1 is a likelier name than number
 
 
-def _unglued_lines(lines: Lines, faulty: set[int], rules: ListingRules) -> dict[int, str]:
+def _unglued_lines(lines: Lines, rules: ListingRules) -> dict[int, str]:
     words = "|".join(map(re.escape, sorted(rules.GLUED_WORDS, key=len, reverse=True)))
     keyword = re.compile(words, re.IGNORECASE)
-    # A name such as SCORE is a real one if some sound line is ruined by parting it.
+    # A name such as SCORE is a real one if some sound statement is ruined by parting it.
     names: set[str] = set()
-    for number, text in lines.items():
-        if number not in faulty and (parted := _unglued(text, keyword, set())) != text:
-            names.update(_NAME.findall(code_in(text).upper()) if rules.objection(parted) else ())
+    for text in lines.values():
+        for statement in code_in(text).upper().replace("~", "0").split(":"):
+            parted = _unglued(statement, keyword, set())
+            if parted != statement and rules.objection(parted) and not rules.objection(statement):
+                names.update(_NAME.findall(statement))
     names -= {word.rstrip("($") for word in rules.GLUED_WORDS}
+    names -= {
+        name for name in names if keyword.sub("", name, count=1) in names - {name}
+    }  # LETSCORE
     parted_lines = {number: _unglued(text, keyword, names) for number, text in lines.items()}
     return {
         number: text

@@ -1,13 +1,17 @@
 """Telling from a listing which machine it is for."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
 from retrobasic.dialects import DIALECTS
+from retrobasic.listings.shapes import KEYWORDS, code_in
 
 _CONVINCING_LEAD = 5
-_MOST_LINES = 3000  # more than either machine has room for, unless the lines say very little
+_MOST_LINES = 1500  # if so many suit both machines, more will not settle it
+_FIRST_WORD = re.compile(r"\s*(\w*)")
+_FIRST_WORDS = {*KEYWORDS, "GO", "CONTINUE", "RANDOMISE"}
 
 
 def detect_machine(lines: Iterable[str], comments: Iterable[str]) -> str | None:
@@ -16,10 +20,16 @@ def detect_machine(lines: Iterable[str], comments: Iterable[str]) -> str | None:
         return "ts1000"  # only a tape has anything to say in them
     votes = Counter(dict.fromkeys(DIALECTS, 0))
     for line in islice(lines, _MOST_LINES):
-        votes.update(
-            name for name, dialect in DIALECTS.items() if dialect.listing.looks_native(line)
-        )
+        votes.update(_suited(line))
         if max(votes.values()) - min(votes.values()) >= _CONVINCING_LEAD:
             break
     (winner, most), (_, fewest) = votes.most_common()
     return winner if most > fewest else None
+
+
+def _suited(line: str) -> set[str]:
+    suited = {name for name, dialect in DIALECTS.items() if dialect.listing.looks_native(line)}
+    # The TS1000 would take GOSUB100, but it is Microsoft's early BASICs that were written so.
+    if _FIRST_WORD.findall(line.upper())[0] not in _FIRST_WORDS:
+        suited.discard("ts1000")
+    return suited or ({"gwbasic"} if ":" in code_in(line) else set())

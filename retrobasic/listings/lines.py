@@ -6,12 +6,12 @@ from typing import NamedTuple
 from retrobasic.errors import RetrobasicError
 from retrobasic.listings.rows import Layout, Line, RowSorter
 from retrobasic.listings.run_together import parted
-from retrobasic.listings.shapes import is_sound, starts_statement
+from retrobasic.listings.shapes import is_sound, reads_as_prose, starts_statement
 from retrobasic.listings.webpages import undo_typography
 from retrobasic.listings.wrapping import Joiner
 
-LONGEST_TEXT = 2**20
-MOST_ROWS = 50_000
+LONGEST_TEXT = 300_000
+MOST_ROWS = 15_000
 
 _LINE_END = re.compile(r"\r*\n\r?(?!\n)|\r*\n|\r|[\u2028\u2029]")
 _END_OF_FILE = re.compile("\x1a|\0+$")
@@ -31,16 +31,19 @@ def find_lines(text: str, *, from_dos: bool = False) -> Found:
     text, undone = undo_typography(text, from_dos=from_dos)
     rows = _LINE_END.split(text)
     if len(text) > LONGEST_TEXT or len(rows) > MOST_ROWS:
-        raise RetrobasicError(f"its text is over the limit of 1 MiB or {MOST_ROWS:,} rows")
+        raise RetrobasicError(
+            f"it is over the limit of {LONGEST_TEXT:,} characters or {MOST_ROWS:,} rows"
+        )
     layout = RowSorter(rows).layout()
     lines, doubts = _main_listing(layout)
     joiner = Joiner(lines)
     joined = [(line.number, joiner.joined(line)) for line in lines]
     numbered = parted(joined)
     undone += ["wrapped lines"] * joiner.wrapped + ["run-together lines"] * (numbered != joined)
+    is_doubtful = layout.left_out or undone or all(reads_as_prose(text) for _, text in numbered[:9])
+    if is_doubtful and not any(is_sound(text) for _, text in numbered[:200]):
+        raise RetrobasicError(f"it has no program lines: {_NO_PROGRAM}")
     if layout.left_out:
-        if not any(is_sound(text) for _, text in numbered[:200]):
-            raise RetrobasicError(f"it has no program lines: {_NO_PROGRAM}")
         undone.append(f"text around the code, from row {layout.left_out[0].position + 1}")
     typed, repeats = _as_typed(numbered)
     notes = [f"undid damage in transit: {'; '.join(undone)}"] if undone else []

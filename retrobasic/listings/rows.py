@@ -21,7 +21,7 @@ _CLOSING_QUOTE = re.compile(r'[^"]*\S" *(?:$|[:;,)+])')
 _FENCE = re.compile(r"\s*(?:```|~~~)[\w-]*\s*")
 _NARROWEST_WRAP = 20
 _FULL_SHARE = 0.7  # of the widest row; a proportional font wraps unevenly
-_LONGEST_LOOK = 40  # rows of one line that are worth judging
+_LONGEST_LOOK = 24  # rows of one line that are worth judging
 
 
 class Row(NamedTuple):

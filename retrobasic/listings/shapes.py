@@ -23,7 +23,9 @@ STATEMENT = (
 )
 """A pattern for the start of a statement of either dialect."""
 
-_STATEMENT = re.compile(STATEMENT)
+_STATEMENT = re.compile(
+    rf"{STATEMENT}|(?:IF|FOR|NEXT|LET|GOTO|GOSUB|PRINT|INPUT|READ|DATA|DIM)\S*$"
+)
 _NOT_CODE = re.compile(
     r'"[^"]*"?|(?:\bREM|(?<!\\)\').*|(?<=\bDATA)(?:"[^"]*"?|[^":])*', re.I | re.S
 )
@@ -34,6 +36,7 @@ _DANGLING = re.compile(
 )
 _WORD = re.compile(r"([A-Za-z]+(?:['’-][A-Za-z]+)*)[,.;:!?]?")
 _SENTENCE_WORDS = 3
+_LONGEST_JUDGED = 1000
 
 
 def starts_statement(text: str) -> bool:
@@ -63,6 +66,8 @@ def is_unfinished(text: str) -> bool:
 
 @lru_cache(4096)
 def is_sound(text: str) -> bool:
+    if len(text) > _LONGEST_JUDGED:
+        return False
     return any(dialect.listing.looks_native(text) for dialect in DIALECTS.values())
 
 

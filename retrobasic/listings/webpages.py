@@ -9,7 +9,10 @@ import re
 import warnings
 from collections.abc import Callable
 
+from retrobasic.errors import RetrobasicError
 from retrobasic.listings.shapes import code_in
+
+MOST_TAGS = 30_000
 
 _ROW = re.compile(r"[^\r\n]+")
 _NUMBERED = re.compile(r"\s*\d")
@@ -78,6 +81,8 @@ def _is_code(row: str) -> bool:
 
 
 def _text_of_page(page: str) -> str:
+    if page.count("<") > MOST_TAGS:
+        raise RetrobasicError(f"the page is over the limit of {MOST_TAGS:,} tags")
     from bs4 import BeautifulSoup
     from bs4.element import NavigableString
 

@@ -36,19 +36,19 @@ class Joiner:
         full = sum(len(row) == self._width for row in self._broken)
         if not self._broken or full < _HARD_SHARE * len(self._broken):
             return False
-        are_indented = all(row.text[self._margin :][:2] == "  " for line in lines for row in line.rows[1:])
+        are_indented = all(
+            row.text[self._margin :][:2] == "  " for line in lines for row in line.rows[1:]
+        )
         if are_indented or all(row.endswith(" ") for row in self._broken):
             return False
         wrapped = [line for line in lines if line.rows[1:]]
         hard, soft = (
             sum(is_sound(self._join(line, way)) for line in wrapped) for way in (True, False)
         )
-        lead = hard - soft or self._words_cut_in_two(lines)
-        if hard != soft or (lead and full <= _CONVINCING):
-            return lead > 0
-        if full > _CONVINCING:
-            return True
-        is_hard = full > 1 or self._width in _USUAL_WIDTHS
+        if hard != soft or full > _CONVINCING:
+            return hard >= soft
+        lead = self._words_cut_in_two(lines)
+        is_hard = lead > 0 if lead else full > 1 or self._width in _USUAL_WIDTHS
         self.doubts.append(
             f"line {wrapped[0].number} is wrapped at column {self._width}, where a space may or may"
             f" not have been lost; it is read {'without' if is_hard else 'with'} one"
@@ -63,7 +63,7 @@ class Joiner:
         for line in lines:
             for before, after in pairwise(row.text.upper() for row in line.rows):
                 end, start = before[len(before.rstrip(ascii_letters)) :], _LETTERS.match(after)
-                if before.endswith(" ") or after.startswith(" "):
+                if before.endswith(" ") or after[0] in " ;,)" or after == '"':
                     lead += 1
                 elif start:
                     lead += bool(end) and end + start[0] in known

@@ -96,7 +96,7 @@ class Conventions:
         if inside := piece["bracketed"]:
             return self._bracketed(inside.upper(), number)
         if digits := piece["hex"]:
-            first, second = digits
+            first, second = digits[0], digits[1]
             inverse = f"%{first}{self._character(second, number)}"
             return inverse if self._lower_is_inverse else _by_number([int(digits, 16)])
         if mark := piece["marked"]:

@@ -1,7 +1,8 @@
 """What the TS1000 makes of a listing's text, and a tape written out as text."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from retrobasic.engine.outline import Objection, Step
 from retrobasic.errors import RetrobasicError
@@ -15,7 +16,7 @@ from retrobasic.ts1000.outline import outline
 from retrobasic.ts1000.program import HIGHEST_LINE, LINE_OVERHEAD, Program, assemble
 from retrobasic.ts1000.spelling import column_of, read_characters, spell_statement
 from retrobasic.ts1000.tape import Tape, find_image, read_tape
-from retrobasic.ts1000.tokens import TOKENS, tokenise, with_hidden_numbers
+from retrobasic.ts1000.tokens import TOKENS, assigned_names, tokenise, with_hidden_numbers
 
 GLUED_WORDS = tuple(word for word in TOKENS if word[0].isalpha())
 MISSING_LINE = "goes on at the next line that there is"
@@ -35,6 +36,8 @@ HINTS = {
 _LARGEST = system.RAM_START + LARGEST_RAM - system.PROGRAM
 _LONGEST_SPELLING = len("\\{255}")
 _HEAD = system.VERSN - system.RAM_START
+_POINTERS = slice(system.D_FILE - system.VERSN, system.E_LINE + 2 - system.VERSN)
+_LONGEST_JUDGED = 2000
 _START = re.compile(r"#(?:!basic-start|AUTOSTART) *= *(\d{1,4})\s*", re.IGNORECASE)
 _PART = re.compile(r"#!(system|screen|variables|program)=((?:[0-9A-F]{2})*)\s*")
 _HEX_ROW = 48
@@ -42,6 +45,9 @@ _HEX_ROW = 48
 
 def normalised(lines: Mapping[int, str]) -> tuple[dict[int, str], list[str]]:
     """Lines in our own spelling, and notes on what had to be settled or replaced."""
+    for number, text in lines.items():
+        if len(text) > _LONGEST_SPELLING * _LARGEST:
+            raise RetrobasicError(f"line {number} is longer than the TS1000's whole memory")
     conventions = Conventions(lines)
     return conventions.rewritten(lines), conventions.notes
 
@@ -68,16 +74,20 @@ def stored(lines: Mapping[int, str], comments: Sequence[str] = ()) -> bytes:
     tape.system_variables.set_word(
         system.NXTLIN, system.PROGRAM + min(offsets, default=len(program))
     )
-    return unpacked(tape.image()) or b""
+    given, image = bytes(tape.system_variables[_HEAD:]), tape.image()
+    if image[_POINTERS] == given[_POINTERS]:  # nothing has moved, so no other byte need change
+        image = given + image[len(given) :]
+    read_tape(image)  # the comments may have been damaged
+    return image
 
 
 def _typed(lines: Mapping[int, str]) -> bytes:
-    tokenised, size = {}, 0
+    tokenised, size, names = {}, 0, _names_in(lines)
     for number, text in lines.items():
         if number > HIGHEST_LINE:
             raise RetrobasicError(f"line {number}: the TS1000's line numbers end at {HIGHEST_LINE}")
         try:
-            tokenised[number] = _accepted(text)
+            tokenised[number] = _accepted(text, names)
         except Refused as refusal:
             raise RetrobasicError(f"the TS1000 refuses line {number}: {refusal.reason}") from None
         if (size := size + len(tokenised[number]) + LINE_OVERHEAD) > _LARGEST:
@@ -85,15 +95,24 @@ def _typed(lines: Mapping[int, str]) -> bytes:
     return assemble(tokenised)
 
 
-def _codes(text: str) -> bytes:
-    characters = read_characters(text[: _LONGEST_SPELLING * (_LARGEST + 1)])
+def _names_in(lines: Mapping[int, str]) -> Collection[str]:
+    """A variable may be called LEN or TIME TO GO, which only its being assigned to can tell."""
+    statements = []
+    for text in lines.values():
+        with suppress(Refused):
+            statements.append(read_characters(text))
+    return assigned_names(statements)
+
+
+def _codes(text: str, names: Collection[str] = ()) -> bytes:
+    characters = read_characters(text)
     if len(characters) > _LARGEST:
         raise Refused("it is longer than the whole memory")
-    return with_hidden_numbers(tokenise(characters))
+    return with_hidden_numbers(tokenise(characters, names=names))
 
 
-def _accepted(text: str) -> bytes:
-    codes = _codes(text)
+def _accepted(text: str, names: Collection[str] = ()) -> bytes:
+    codes = _codes(text, names)
     compile_line(0, 0, codes)
     return codes
 
@@ -111,7 +130,7 @@ def objection(text: str) -> Objection | None:
 def looks_native(text: str) -> bool:
     """Whether a line reads as TS1000 BASIC, in any of the usual spellings."""
     try:
-        _accepted(normalised({0: text[:_LARGEST]})[0][0])
+        _accepted(normalised({0: text[:_LONGEST_JUDGED]})[0][0])
     except Refused:
         return False
     return True
@@ -155,7 +174,7 @@ def _comments(tape: Tape) -> Iterator[str]:
         if line.offset == start:
             yield f"#!basic-start={line.number}"
     typed.system_variables.set_word(system.NXTLIN, system.PROGRAM + start)
-    typed.set_pointers()
+    typed = read_tape(typed.image())
     try:
         retyped = _typed(normalised(_spelled(tape.program))[0])
     except RetrobasicError:

@@ -48,6 +48,8 @@ def spell_statement(stored: bytes) -> str:
     """Text that reads back as the same statement. A keyword that would not is written by number."""
     codes = without_hidden_numbers(stored)
     text = "".join(_pieces(codes))
+    if codes and codes[-1] in KEYWORDS:
+        text = text.removesuffix(" ")
     return text if tokenise(read_characters(text)) == codes else spelled_in_full(codes)
 
 
