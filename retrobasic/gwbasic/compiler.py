@@ -1,6 +1,6 @@
 """Compiling one statement into a Python function."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,6 +36,8 @@ class Definition:
     gives: Type
     parameters: list[str]
     body: Node
+    fault: BasicError | None
+    """What is wrong with the body, if anything."""
 
 
 class Function(NamedTuple):
@@ -71,11 +73,12 @@ class Compilation:
         key = (definition, implied_marks)
         if key not in self._functions:
             names = [full_name(name, implied_marks) for name in definition.parameters]
-            parameters = {name: f"p{position}" for position, name in enumerate(names)}
-            compiler = Compiler(self, 0, implied_marks, parameters)
+            compiler = Compiler(self, 0, implied_marks, names)
             with compiler.faults_deferred():
+                if definition.fault:
+                    raise BasicError(definition.fault.code)
                 compiler.out.line(f"return {compiler.value(definition.body, definition.gives)}")
-            self._functions[key] = Function(list(map(type_of, parameters)), compiler.out.build())
+            self._functions[key] = Function(list(map(type_of, names)), compiler.out.build())
         return self._functions[key]
 
     def reader(self, tokens: bytes, implied_marks: str) -> Callable[[Any, Any], Any]:
@@ -97,26 +100,34 @@ class Compiler(StatementCompiler[Type]):
         compilation: Compilation,
         index: int,
         implied_marks: str,
-        parameters: Mapping[str, str] | None = None,
+        parameters: Sequence[str] = (),
     ) -> None:
-        super().__init__(index, Emitter(*(parameters or {}).values()))
+        codes = [f"p{position}" for position in range(len(parameters))]
+        super().__init__(index, Emitter(*codes))
+        own_names = dict(zip(parameters, codes, strict=True))
         self.program = compilation.program
-        self.expressions = Expressions(self.out, compilation.slots, implied_marks, parameters or {})
+        self.expressions = Expressions(self.out, compilation.slots, implied_marks, own_names)
         self._compilation = compilation
         self._assigned: list[int] = []
+        self._fault: BasicError | None = None
 
     def statement(self) -> Compiled:
         line, lexemes, _ = self.program.statements[self.index]
-        tree, fault = parse(lexemes)
+        tree, self._fault = parse(lexemes)
         if any(lexeme.value in _SEES_ITS_LINE for lexeme in lexemes):
             self.out.line(f"{MACHINE}.line = {line}")
         with self.faults_deferred():
             if tree:
                 self.apply(tree)
-            if fault:
-                raise fault
+            if self._fault:
+                raise self._fault
             self.jump(self.index + 1)
         return Compiled(self.out.build(), self._assigned)
+
+    def postpone_fault(self) -> BasicError | None:
+        """Take over the fault that would be raised after this statement's sound part."""
+        fault, self._fault = self._fault, None
+        return fault
 
     @contextmanager
     def faults_deferred(self) -> Iterator[None]:

@@ -18,7 +18,10 @@ _BEEP_HERTZ, _BEEP_SECONDS = 800, 0.25
 
 
 class Console(Output):
-    """Rows and columns count from 0. Writing in the last column moves on to the next row."""
+    """Rows and columns count from 0. A full row is left only when something more is printed.
+
+    Until then the column is 0, and so filling the screen's last cell does not scroll it.
+    """
 
     def __init__(self, screen: PcScreen, devices: Peripherals) -> None:
         self.screen = screen
@@ -32,12 +35,18 @@ class Console(Output):
         """What the key row shows. It is empty while the row is off."""
         self._wraps = bytearray(ROWS)
         """For each row, whether its line goes on in the next."""
+        self._row_is_full = False
         self._devices = devices
         self._transcript = devices.transcript
 
     @property
     def blank(self) -> int:
         return self.screen.blank_attribute(self.attribute)
+
+    @property
+    def coming_row(self) -> int:
+        """Where the next character will go, as CSRLIN sees it."""
+        return self.row + (self._row_is_full and self.row < self.bottom)
 
     def write(self, text: bytes) -> None:
         for position, part in enumerate(_CONTROL_CODE.split(text)):
@@ -50,13 +59,22 @@ class Console(Output):
     def show(self, cells: bytes) -> None:
         """Put characters on the screen, taking none for a control code."""
         while cells:
+            self.leave_full_row()
             room = self.width - self.column
             fitting, cells = cells[:room], cells[room:]
             self.screen.put(self.row, self.column, fitting, self.attribute)
             self.column += len(fitting)
             if self.column == self.width:
-                self._wraps[self.row] = self.row <= self.bottom
-                self._next_row()
+                self.column, self._row_is_full = 0, True
+
+    def leave_full_row(self) -> None:
+        if self._row_is_full:
+            self._wraps[self.row], self._row_is_full = self.row <= self.bottom, False
+            self._next_row()
+
+    def fresh_line(self) -> None:
+        self.leave_full_row()
+        super().fresh_line()
 
     def message(self, text: bytes) -> None:
         self.fresh_line()
@@ -66,6 +84,7 @@ class Console(Output):
             self.newline()
 
     def newline(self) -> None:
+        self.leave_full_row()
         self._wraps[self.row] = False
         self._next_row()
         self._transcript.write("\n")
@@ -117,6 +136,7 @@ class Console(Output):
             position, cells = position + room, cells[room:]
 
     def step_back(self, cells: int) -> None:
+        self.leave_full_row()
         position = max(self.row * self.width + self.column - cells, self.top * self.width)
         self.row, self.column = divmod(position, self.width)
 
@@ -139,13 +159,14 @@ class Console(Output):
             self.clear()
         else:
             rows, columns = _MOVES[code]
-            row, column = divmod((self.row + rows) * self.width + self.column + columns, self.width)
-            if self.top <= row <= self.bottom:
+            position = (self.row + self._row_is_full + rows) * self.width + self.column + columns
+            row, column = divmod(position, self.width)
+            if self.top <= row <= self.bottom or row == self.row:
                 self.move_to(row, column)
 
     def move_to(self, row: int, column: int) -> None:
-        self._transcript.jump(row - self.row, column - self.column)
-        self.row, self.column = row, column
+        self._transcript.jump(row - self.coming_row, column - self.column)
+        self.row, self.column, self._row_is_full = row, column, False
 
     def clear(self) -> None:
         self.screen.clear(self.top, self.bottom, self.blank)
@@ -153,7 +174,7 @@ class Console(Output):
         if not self.has_view:
             self.show_key_row(self.key_labels)
         self._transcript.fresh_line()
-        self.row, self.column = self.top, 0
+        self.row, self.column, self._row_is_full = self.top, 0, False
 
     def reset(self) -> None:
         """Start afresh on a screen whose mode or width has changed."""

@@ -35,6 +35,7 @@ class Editor:
     def __init__(
         self, console: Console, keyboard: Keys, transcript: Transcript, answer: bool
     ) -> None:
+        console.leave_full_row()
         self._console = console
         self._keyboard = keyboard
         self._transcript = transcript

@@ -7,37 +7,9 @@ from retrobasic.devices.keyboard import Keyboard, OutOfKeys
 from retrobasic.devices.keys import ALT_LETTERS, FUNCTION_KEYS, Key
 
 _POWER_ON_TEXTS = b'LIST |RUN\r|LOAD"|SAVE"|CONT\r|,"LPT1:"\r|TRON\r|TROFF\r|KEY |SCREEN 0,0,0\r'
-_ALT_KEYWORDS = {
-    word[0]: word
-    for word in (
-        *(
-            "AUTO",
-            "BSAVE",
-            "COLOR",
-            "DELETE",
-            "ELSE",
-            "FOR",
-            "GOTO",
-            "HEX$",
-            "INPUT",
-            "KEY",
-            "LOCATE",
-        ),
-        *(
-            "MOTOR",
-            "NEXT",
-            "OPEN",
-            "PRINT",
-            "RUN",
-            "SCREEN",
-            "THEN",
-            "USING",
-            "VAL",
-            "WIDTH",
-            "XOR",
-        ),
-    )
-}
+_ALT_WORDS = """AUTO BSAVE COLOR DELETE ELSE FOR GOTO HEX$ INPUT KEY LOCATE
+MOTOR NEXT OPEN PRINT RUN SCREEN THEN USING VAL WIDTH XOR"""
+_ALT_KEYWORDS = {word[0]: word for word in _ALT_WORDS.split()}
 _ARROW = b"\x1b"
 _VAIN_POLLS = 20_000
 
@@ -55,12 +27,14 @@ class Keys:
         self._attended = attended
         self._spelling: deque[Key] = deque()
         self._vain_polls = 0
+        self.poked: Callable[[], str] | None = None
+        """Gives what POKE has put in the BIOS's buffer, once it is time to read it."""
 
     def labels(self) -> list[bytes]:
         return [text.replace(b"\r", _ARROW) for text in self.function_texts]
 
     def wait(self, *, spell_keywords: bool = False) -> Key:
-        if self._spelling:
+        if self._has_own_keys():
             return self._spelling.popleft()
         key = self._keyboard.wait()
         if spell_keywords and (word := _ALT_KEYWORDS.get(ALT_LETTERS.get(key, ""))):
@@ -70,7 +44,7 @@ class Keys:
 
     def poll(self, is_trapped: Callable[[Key], bool]) -> Key | None:
         """With nobody there, a program that keeps on asking is taken to be waiting for a key."""
-        if self._spelling:
+        if self._has_own_keys():
             return self._spelling.popleft()
         if key := self._keyboard.poll():
             return None if is_trapped(key) else self._expanded(key)
@@ -78,6 +52,12 @@ class Keys:
         if self._vain_polls >= _VAIN_POLLS:
             raise OutOfKeys
         return None
+
+    def _has_own_keys(self) -> bool:
+        if self.poked:
+            self._spelling.extend(self.poked())
+            self.poked = None
+        return bool(self._spelling)
 
     def drop_spelling(self) -> None:
         self._spelling.clear()

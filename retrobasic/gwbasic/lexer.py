@@ -6,7 +6,9 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from retrobasic.gwbasic import tokens
+from retrobasic.gwbasic.errors import SILENT
 from retrobasic.gwbasic.numbers.binary import Number, unpack
+from retrobasic.gwbasic.numbers.decimal import read_number
 
 
 class Kind(Enum):
@@ -34,6 +36,7 @@ _KEYWORDS = {
     stored: word for table in (tokens.TOKENS, tokens.STORED) for word, stored in table.items()
 }
 _NUMBERS = b"|".join(b"\\x%02x.{%d}" % sized for sized in tokens.NUMBER_SIZES.items())
+_NUMBERS += rb"|(?=\.?\d)[\d.]+(?:[!#]|[ED]\d+)?"  # a number after a name is kept as text
 _LEXEME = re.compile(
     rb"(?P<KEYWORD>:\x8f\xd9|:\xa1|\xb1\xe9|[\xfd-\xff][^\0]|[\x80-\xff])"
     rb"|(?P<NUMBER>[\x11-\x1b]|" + _NUMBERS + rb')|(?P<STRING>"[^"\0]*"?)'
@@ -70,6 +73,8 @@ def _meaning(kind: Kind, stored: bytes) -> tuple[Kind, Any]:
 
 
 def _number(stored: bytes) -> Number:
+    if stored >= b".":
+        return read_number(stored, SILENT)[0]
     if len(stored) == 1:
         return stored[0] - tokens.ZERO
     return stored[1] if stored[0] == tokens.BYTE else unpack(stored[1:])

@@ -15,6 +15,7 @@ from retrobasic.gwbasic.compiler import Compilation
 from retrobasic.gwbasic.console import Console
 from retrobasic.gwbasic.errors import BackToPrompt, BasicError, Code, Stopped
 from retrobasic.gwbasic.events import Events
+from retrobasic.gwbasic.fields import Field
 from retrobasic.gwbasic.files.table import Files
 from retrobasic.gwbasic.generator import Generator
 from retrobasic.gwbasic.graphics.canvas import Canvas
@@ -63,6 +64,7 @@ class GwBasic(Machine):
         self.line = DIRECT
         """Kept up to date only by the statements that can see it."""
         self.tracing = False
+        self._untraced: int | None = None
         self.protected = False
         self.console.show_key_row(self.keys.labels())
         self.load(EMPTY)
@@ -99,6 +101,8 @@ class GwBasic(Machine):
         self.events = Events(self.devices)
         self.music = Music(self.devices.speaker)
         self.data = data_from(self.program, 0)
+        self.unread: tuple[int, Field] | None = None
+        """An item of DATA that READ has refused, and will meet again."""
         self.continuation: int | None = None
         self.generator.reset()
         self.graphics.reset()
@@ -129,7 +133,9 @@ class GwBasic(Machine):
         self.variables.prepare(assigned)
         statement = program.statements[index]
         if self.tracing and program.line_starts.get(statement.line) == index:
-            step = partial(self._traced, step, statement.line)
+            step = partial(self._traced, step, index)
+        if self.tracing and statement.keyword == "WEND":
+            step = partial(self._untraced_return, step)
         if self.events.traps and index < program.end and not statement.attached:
             step = partial(self._interruptible, step, index)
         return step
@@ -140,12 +146,18 @@ class GwBasic(Machine):
         if self.trap.failed is not None:
             self.trap.handler = None
             raise BasicError(Code.NO_RESUME)
-        self.files.close()
         raise Halt
 
-    def _traced(self, step: Step, line: int, *state: Any) -> int:
-        self.console.text(b"[%d]" % line)
+    def _traced(self, step: Step, index: int, *state: Any) -> int:
+        if index != self._untraced:
+            self.console.text(b"[%d]" % self.line_at(index))
+        self._untraced = None
         return step(*state)
+
+    def _untraced_return(self, wend: Step, *state: Any) -> int:
+        """WEND goes back into the middle of its WHILE, so the line does not start again."""
+        self._untraced = wend(*state)
+        return self._untraced
 
     def _interruptible(self, step: Step, index: int, *state: Any) -> int:
         handler = self.events.interrupt(self.stack, index) if self.trap.failed is None else None
@@ -201,6 +213,8 @@ class GwBasic(Machine):
             self.direct_mode.current_line = line
             if error.code == Code.SYNTAX_ERROR:
                 self.direct_mode.offer(line, error.offset)
+        if error.code == Code.SYNTAX_ERROR:
+            self.trap.code = 0
 
     def flush(self) -> None:
         self.files.flush()

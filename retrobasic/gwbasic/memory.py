@@ -64,7 +64,8 @@ class Memory:
             0x449: machine.screen.bios_mode,
             0x44A: machine.screen.columns,
             0x450: machine.console.column,
-            0x451: machine.console.row,
+            0x451: machine.console.coming_row,
+            0x462: machine.screen.page_numbers[1],
             **dict(enumerate(ticks.to_bytes(4, "little"), 0x46C)),
         }
 
@@ -76,7 +77,15 @@ class Memory:
             machine.screen.poke(address, byte)
         elif address in (_BUFFER_HEAD, _BUFFER_TAIL):  # programs make them equal, to empty it
             machine.devices.keyboard.drop_typed_ahead()
+            self._spare[address], machine.keys.poked = byte, self._take_poked_keys
         elif address < _ROM_START:
             self._spare[address] = byte
             if address == _KEYBOARD_FLAGS:
                 machine.keys.caps_lock = bool(byte & _CAPS_LOCK)
+
+    def _take_poked_keys(self) -> str:
+        """A program types for itself by filling the buffer and setting its head and tail."""
+        head = self._spare.pop(_BUFFER_HEAD, _BUFFER_START)
+        offsets = range(head, self._spare.pop(_BUFFER_TAIL, head), 2)[:_BUFFER_KEYS]
+        codes = [self._spare.pop(_BIOS_DATA.start + offset, 0) for offset in offsets]
+        return bytes(filter(None, codes)).decode("cp437")

@@ -80,6 +80,9 @@ class LinePrinter(Output):
         self._send = send
 
     def write(self, text: bytes) -> None:
+        self.write_within(self.width, text)
+
+    def write_within(self, width: int, text: bytes) -> None:
         sent = bytearray()
         for code in text:
             if code != ord("\r"):
@@ -88,10 +91,28 @@ class LinePrinter(Output):
                 self.column += 1
             elif code == ord("\b"):
                 self.column = max(self.column - 1, 0)
-            if code == ord("\r") or self.column >= self.width != UNLIMITED:
+            if code == ord("\r") or self.column >= width != UNLIMITED:
                 sent += b"\r\n"
                 self.column = 0
         self._send(bytes(sent))
 
     def newline(self) -> None:
         self.write(b"\r")
+
+
+class PrinterFile(Output):
+    """LPT1 under a file number. It has a width of its own, but there is only one print head."""
+
+    def __init__(self, printer: LinePrinter) -> None:
+        self.width = printer.width
+        self._printer = printer
+
+    @property
+    def column(self) -> int:  # type: ignore[override]
+        return self._printer.column
+
+    def write(self, text: bytes) -> None:
+        self._printer.write_within(self.width, text)
+
+    def newline(self) -> None:
+        self._printer.newline()

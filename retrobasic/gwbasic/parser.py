@@ -11,9 +11,6 @@ from retrobasic.gwbasic.lexer import Kind, Lexeme, scan
 from retrobasic.gwbasic.symbols import symbols
 
 _GRAMMAR = Grammar(Path(__file__).parent, "statement", "place")
-_WANT_AN_OPERAND = {"RELATION", "=", "+", "-", "*", "/", "\\", "^", "MOD", "NOT", "AND", "OR"}
-_WANT_AN_OPERAND |= {"XOR", "EQV", "IMP", "TO", "STEP", "IF", "WHILE", "ON", "USING", "#"}
-_WANT_AN_OPERAND |= {"OPEN", "LOAD", "SAVE", "CHAIN", "FIELD", "AS"}
 _NEED_A_CLEAN_END = {"END", "STOP", "SYSTEM", "NEW", "CONT", "RUN", "RETURN", "RESUME", "WEND"}
 _NEED_A_CLEAN_END |= {"LIST", "LLIST", "DELETE", "EDIT", "RENUM", "AUTO", "LOAD", "SAVE", "CHAIN"}
 
@@ -34,10 +31,18 @@ def parse(lexemes: Sequence[Lexeme]) -> Parsed:
         return Parsed(_GRAMMAR.parse(found, "statement"))
     except ParseError as error:
         at_end = error.position == len(found)
-        unfinished = at_end and found[-1].kind in _WANT_AN_OPERAND
+        unfinished = at_end and _wants_an_operand(found)
         offset = lexemes[-1].end if at_end else located[error.position][1].start
         fault = BasicError(Code.MISSING_OPERAND if unfinished else Code.SYNTAX_ERROR, None, offset)
         return Parsed(_sound_part(found[: error.position]), fault)
+
+
+def _wants_an_operand(found: list[Symbol]) -> bool:
+    try:
+        _GRAMMAR.parse([*found, Symbol("NOT")], "statement")  # only an expression can start so
+    except ParseError as error:
+        return error.position > len(found)
+    return False
 
 
 def parse_place(tokens: bytes) -> Node:
@@ -50,10 +55,12 @@ def parse_place(tokens: bytes) -> Node:
 
 def _sound_part(found: list[Symbol]) -> Node | None:
     """The statement as far as the fault, if that is whole; for PRINT, its whole items."""
-    attempts = [found]
+    attempts, kinds = [found], [symbol.kind for symbol in found]
     if found and found[0].kind in ("PRINT", "LPRINT"):
         attempts = [[*found, Symbol(";")]]  # the line is never ended
         attempts += [found[: n + 1] for n in reversed(range(len(found))) if found[n].kind in ";,"]
+    elif kinds[:2] == ["DEF", "FN"] and "=" in kinds:  # the expression is not read until a call
+        attempts = [[*found[: kinds.index("=") + 1], Symbol("NUMBER", 0)]]
     elif found and (found[0].value or found[0].kind) in _NEED_A_CLEAN_END:
         return None
     for attempt in attempts:

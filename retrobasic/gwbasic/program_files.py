@@ -9,11 +9,13 @@ from retrobasic.gwbasic.spelling import spell_line
 from retrobasic.gwbasic.tokens import HIGHEST_LINE, LONGEST_LINE, tokenise
 
 TOKENISED, PROTECTED, END_OF_FILE = b"\xff", b"\xfe", b"\x1a"
+MEMORY_IMAGE = b"\xfd"
+"""Starts a file that BSAVE wrote."""
 
 # The cipher that Paul Kocher published in 1994.
 _KEY_OF_13 = bytes.fromhex("A9 84 8D CD 75 83 43 63 24 83 19 F7 9A")
 _KEY_OF_11 = bytes.fromhex("1E 1D C4 77 26 97 E0 74 59 88 7C")
-_NUMBERED = re.compile(rb"[ \t\n]*(\d(?: *\d){0,4})(.*)", re.DOTALL)
+_NUMBERED = re.compile(rb"[ \t\n]*(\d(?: *\d){0,4}\d*)(.*)", re.DOTALL)
 _LINE_END = re.compile(rb"(?<!\n)\r\n?|(?<=\r\n)\r\n?")  # LF then CR only continues a line
 
 
@@ -60,7 +62,8 @@ def split_line(text: bytes) -> tuple[int | None, bytes]:
     number = int(match[1].replace(b" ", b""))
     if number > HIGHEST_LINE:
         raise BasicError(Code.SYNTAX_ERROR)
-    return number, tokenise(match[2].removeprefix(b" ")) if match[2].strip() else b""
+    rest = match[2].removeprefix(b" ") if number else match[2]  # line 0 keeps its blank
+    return number, tokenise(rest) if rest.strip() else b""
 
 
 def read_text(file: bytes) -> Iterator[tuple[int, bytes]]:

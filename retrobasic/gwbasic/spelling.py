@@ -10,7 +10,8 @@ _RUN_ON = ("FN", "USR", "TAB(", "SPC(", "REM", "DATA")
 
 
 def spell_line(number: int, tokens: bytes) -> bytes:
-    return b"%d " % number + b"".join(_pieces(tokens))
+    text = b"".join(_pieces(tokens.removeprefix(b" ") if number == 0 else tokens))
+    return b"%d%b%b" % (number, b"" if text.startswith(b"\t") else b" ", text)
 
 
 def _pieces(tokens: bytes) -> Iterator[bytes]:
@@ -20,7 +21,8 @@ def _pieces(tokens: bytes) -> Iterator[bytes]:
         text = _spelled(lexeme, tokens[lexeme.start : lexeme.end])
         is_word = lexeme.kind is Kind.KEYWORD and text[:1].isalpha()
         touches = text[:1].isalnum() or lexeme.kind is Kind.NUMBER
-        if (is_word and previous[-1:].isalnum()) or (after_word and touches):
+        follows_colon = tokens.startswith(b":", lexeme.start)  # ELSE's, which is not shown
+        if (is_word and previous[-1:].isalnum() and not follows_colon) or (after_word and touches):
             yield b" "
         yield text
         previous, after_word = text, is_word and lexeme.value not in _RUN_ON
@@ -29,7 +31,7 @@ def _pieces(tokens: bytes) -> Iterator[bytes]:
 def _spelled(lexeme: Lexeme, stored: bytes) -> bytes:
     if lexeme.kind in (Kind.KEYWORD, Kind.LINE_NUMBER):
         return str(lexeme.value).encode()
-    if lexeme.kind is not Kind.NUMBER:
+    if lexeme.kind is not Kind.NUMBER or stored >= b".":
         return stored
     if stored[0] in (marks.HEX, marks.OCTAL):
         return (b"&H%X" if stored[0] == marks.HEX else b"&O%o") % int.from_bytes(

@@ -55,9 +55,10 @@ _BEFORE_LINE_NUMBERS = {
     *("GOTO", "GOSUB", "THEN", "ELSE", "RESTORE", "RESUME", "RUN", "RETURN", "ERL"),
     *("LIST", "LLIST", "DELETE", "EDIT", "RENUM", "AUTO"),
 }
-_WORD = re.compile(rb"GO ?TO(?![A-Z0-9.])|GO SUB(?![A-Z0-9.])|FN|USR|[A-Z][A-Z0-9.]*")
+_WORD = re.compile(rb"GO *TO(?![A-Z0-9.])|GO SUB(?![A-Z0-9.])|FN|USR|[A-Z][A-Z0-9.]*")
 _STRING = re.compile(rb'"[^"]*"?')
 _DIGITS = re.compile(rb"\d(?: *\d)*")
+_NAME_CHARACTER = re.compile(rb"[A-Z0-9.]")
 _BASED = re.compile(rb"&H[0-9A-F]*|&O?[0-7]*")
 # Blanks may stand anywhere in a number. The E of ELSE or EQV is not an exponent.
 _DECIMAL = re.compile(
@@ -76,6 +77,8 @@ class _Tokeniser:
         self._upper = text.upper()
         self._position = 0
         self._line_numbers_due = False
+        self._after_name = False
+        """Digits then stay as text, as in `AS 1`, until a keyword or some punctuation."""
 
     def pieces(self) -> Iterator[bytes]:
         while self._position < len(self._text):
@@ -94,10 +97,12 @@ class _Tokeniser:
 
     def _word(self, word: str) -> bytes:
         ending = self._text[self._position : self._position + 1].decode("cp437")
-        if word + ending in TOKENS:
+        runs_on = ending == "$" and _NAME_CHARACTER.match(self._upper, self._position + 1)
+        if word + ending in TOKENS and not runs_on:
             word += ending
             self._position += len(ending)
         self._line_numbers_due = word in _BEFORE_LINE_NUMBERS
+        self._after_name = word not in STORED
         if word == "DATA":
             return STORED[word] + self._take(DATA_TEXT)
         if word == "REM":
@@ -110,30 +115,32 @@ class _Tokeniser:
 
     def _number(self) -> bytes:
         if self._line_numbers_due and (match := _DIGITS.match(self._upper, self._position)):
-            line = int(match[0].replace(b" ", b""))
-            if line <= HIGHEST_LINE:
-                self._position = match.end()
-                return bytes([LINE_NUMBER]) + line.to_bytes(2, "little")
+            digits = match[0]
+            while (line := int(digits.replace(b" ", b""))) > HIGHEST_LINE:
+                digits = digits[:-1]  # the rest make a second line number
+            self._position += len(digits)
+            return bytes([LINE_NUMBER]) + line.to_bytes(2, "little")
         if self._line_numbers_due and self._text.startswith(b".", self._position):
             return b""  # it stands for the current line
         if based := self._take(_BASED):
             mark = HEX if b"H" in based.upper() else OCTAL
             return bytes([mark]) + pack(read_number(based, SILENT)[0])
-        if decimal := self._take(_DECIMAL):
+        if not self._after_name and (decimal := self._take(_DECIMAL)):
             return _stored_decimal(decimal)
         return b""
 
     def _mark(self) -> bytes:
         mark = self._text[self._position : self._position + 1]
         self._position += 1
+        if mark in b",;:#()[?" or mark.decode("cp437") in TOKENS:
+            self._after_name = False
         if mark in b"?'":
             return self._word_for_mark(mark)
         if mark == b":":
             self._line_numbers_due = False
-        if mark.isspace():
-            return b" " if mark in b"\x0b\x0c\r" else mark
-        # Any other byte out here would be taken for a token. An underscore is as wrong, and safe.
-        return TOKENS.get(mark.decode("cp437"), mark if b" " < mark < b"\x7f" else b"_")
+        if b" " < mark < b"\x7f" or mark in b"\t\n":
+            return TOKENS.get(mark.decode(), mark)
+        return b" "  # any other byte out here would be taken for a token
 
     def _word_for_mark(self, mark: bytes) -> bytes:
         self._line_numbers_due = False

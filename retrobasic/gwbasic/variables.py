@@ -91,7 +91,6 @@ class Variables:
         sizes = [bound + 1 - base for bound in bounds]
         type_ = type_of(self.slots.names[slot])
         self._create(slot, _array_size(sizes, SIZE[type_]))
-        self.option_base = base
         array = self.values[slot] = Array(sizes, base, [BLANK[type_]] * prod(sizes), SIZE[type_])
         return array
 

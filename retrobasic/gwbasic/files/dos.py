@@ -23,6 +23,7 @@ _ERRORS = {
     errno.EFBIG: Code.DISK_FULL,
     errno.EROFS: Code.PERMISSION_DENIED,
 }
+_NOT_IN_NAMES = set("+,;=[]")
 _DRIVE = re.compile(r"[A-Z]:")
 _SEPARATOR = re.compile(r"[\\/]")
 
@@ -71,7 +72,7 @@ class Dos:
         with self.errors():
             if self.disk.locate(whole).exists():
                 return whole
-        if part.count(".") > 1:
+        if part.count(".") > 1 or _NOT_IN_NAMES & set(part):
             raise BasicError(Code.BAD_FILE_NAME)
         return (*folder, ".".join(short_parts(part)).rstrip("."))
 
@@ -81,6 +82,12 @@ class Dos:
         if not last.strip():
             raise BasicError(Code.BAD_FILE_NAME)
         return self._within(folder, last if "." in last else last + extension)
+
+    def name_to_open(self, path: bytes, extension: str = "") -> Name:
+        """No name at all, or that of an unknown device, has an error of its own."""
+        if not path or b":" in path.strip()[2:]:
+            raise BasicError(Code.BAD_FILE_NUMBER)
+        return self.name(path, extension)
 
     def folder_named(self, path: bytes) -> Name:
         if not path:

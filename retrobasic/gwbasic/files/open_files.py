@@ -7,11 +7,12 @@ from retrobasic.gwbasic.errors import BasicError, Code
 from retrobasic.gwbasic.files.dos import Dos, Name
 from retrobasic.gwbasic.files.reading import Input
 from retrobasic.gwbasic.files.records import RecordBuffer
+from retrobasic.gwbasic.files.sharing import UNSPECIFIED
 from retrobasic.gwbasic.output import UNLIMITED, LineOutput, Output
 from retrobasic.gwbasic.program_files import END_OF_FILE
 
 BLOCK = 128
-_HIGHEST_RECORD = 2**24 - 1
+RECORDS = range(1, 2**25 + 1)
 
 
 class OpenFile:
@@ -20,6 +21,9 @@ class OpenFile:
     name: Name | None = None
     input: Input | None = None
     output: Output | None = None
+    sharing = UNSPECIFIED
+    locks: frozenset[range] = frozenset()
+    """The records that LOCK holds."""
 
     def at_end(self) -> bool:
         raise BasicError(Code.BAD_FILE_MODE)
@@ -118,7 +122,7 @@ class RandomFile(OpenFile, Input):
 
     def _seek(self, record: int | None) -> int:
         record = self._record + 1 if record is None else record
-        if not 1 <= record <= _HIGHEST_RECORD:
+        if record not in RECORDS:
             raise BasicError(Code.BAD_RECORD_NUMBER)
         self._record, self._position = record, 0
         return (record - 1) * self.record_size

@@ -36,5 +36,9 @@ class RecordBuffer:
             else:
                 self.lay(cell, start, len(old))
 
+    def swap_fields(self, first: Cell, second: Cell) -> None:
+        other = {first: second, second: first}
+        self._fields = {other.get(cell, cell): text for cell, text in self._fields.items()}
+
     def forget_fields(self) -> None:
         self._fields.clear()

@@ -17,14 +17,16 @@ from retrobasic.gwbasic.files.open_files import (
 )
 from retrobasic.gwbasic.files.reading import Input
 from retrobasic.gwbasic.files.records import LONGEST_RECORD, RecordBuffer
+from retrobasic.gwbasic.files.sharing import UNSPECIFIED, Sharing
 from retrobasic.gwbasic.keys import encoded
-from retrobasic.gwbasic.output import UNLIMITED, LineOutput, LinePrinter, Output
+from retrobasic.gwbasic.output import UNLIMITED, LineOutput, Output, PrinterFile
 from retrobasic.gwbasic.program_files import END_OF_FILE
 
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
 _BUFFER_ADDRESSES = {1: 4073, 2: 4267, 3: 4461}
+_REFUSED_MODES = {b"SCRN": b"IA", b"KYBD": b"OA"}
 _DEVICE = re.compile(
     rb"(SCRN|CONS|KYBD|LPT\d|COM\d|CAS1):.*|(CON|PRN|NUL|AUX|LPT\d|COM\d)", re.DOTALL
 )
@@ -50,8 +52,8 @@ class Files:
             raise BasicError(closed if number in self.buffers else Code.BAD_FILE_NUMBER)
         return self._open[number]
 
-    def input(self, number: int) -> Input:
-        if (source := self.get(number).input) is None:
+    def input(self, number: int, closed: Code = Code.BAD_FILE_NUMBER) -> Input:
+        if (source := self.get(number, closed).input) is None:
             raise BasicError(Code.BAD_FILE_MODE)
         return source
 
@@ -65,7 +67,15 @@ class Files:
             raise BasicError(Code.BAD_FILE_MODE)
         return file
 
-    def open(self, path: bytes, mode: bytes, number: int, size: int | None) -> None:
+    def open(
+        self,
+        path: bytes,
+        mode: bytes,
+        number: int,
+        size: int | None,
+        sharing: Sharing = UNSPECIFIED,
+    ) -> None:
+        sharing.check_mode(mode)
         if mode not in (b"I", b"O", b"A", b"R"):
             raise BasicError(Code.BAD_FILE_MODE)
         require(size is None or 1 <= size <= LONGEST_RECORD)
@@ -74,10 +84,15 @@ class Files:
         if number in self._open:
             raise BasicError(Code.FILE_ALREADY_OPEN)
         if device := device_named(path):
+            if mode in _REFUSED_MODES.get(device, b""):
+                raise BasicError(Code.BAD_FILE_MODE)
             self._open[number] = self.device(device, reading=mode == b"I")
             return
-        name = self.dos.name(path)
-        self.require_closed(name, OpenFile if mode in b"OA" else OutputFile)
+        name = self.dos.name_to_open(path)
+        if mode in b"OA":
+            self.require_closed(name)
+        if any(sharing.conflicts_with(file.sharing) for file in self._openings(name)):
+            raise BasicError(Code.PERMISSION_DENIED)
         if mode == b"I":
             self._open[number] = InputFile(name, self.dos.read(name))
         elif mode == b"R":
@@ -86,6 +101,35 @@ class Files:
         else:
             start = self._contents(name).partition(END_OF_FILE)[0] if mode == b"A" else b""
             self._open[number] = OutputFile(self.dos, name, start)
+        self._open[number].sharing = sharing
+
+    def _openings(self, name: Name | None) -> list[OpenFile]:
+        return [file for file in self._open.values() if name and file.name == name]
+
+    def lock(self, number: int, records: range) -> None:
+        file = self.get(number)
+        held = (lock for opening in self._openings(file.name) for lock in opening.locks)
+        if any(lock.start < records.stop and records.start < lock.stop for lock in held):
+            raise BasicError(Code.PERMISSION_DENIED)
+        file.locks |= {records}
+
+    def unlock(self, number: int, records: range) -> None:
+        file = self.get(number)
+        if records not in file.locks:
+            raise BasicError(Code.PERMISSION_DENIED)
+        file.locks -= {records}
+
+    def for_record(self, number: int, record: int | None, access: str) -> RandomFile:
+        """A random file, if this record of it, or else the next, may be read or written."""
+        file = self.random(number, Code.BAD_FILE_MODE)
+        others = [opening for opening in self._openings(file.name) if opening is not file]
+        is_denied = any(access in (other.sharing.denied or ()) for other in others)
+        if is_denied or access not in (file.sharing.access or {access}):
+            raise BasicError(Code.PATH_FILE_ACCESS_ERROR)
+        record = file.location() + 1 if record is None else record
+        if any(record in lock for other in others for lock in other.locks):
+            raise BasicError(Code.PERMISSION_DENIED)
+        return file
 
     def _contents(self, name: Name) -> bytes:
         """A file that is not there is made."""
@@ -95,8 +139,8 @@ class Files:
         return self.dos.read(name)
 
     def _shared_data(self, name: Name) -> bytearray:
-        for file in self._open.values():
-            if isinstance(file, RandomFile) and file.name == name:
+        for file in self._openings(name):
+            if isinstance(file, RandomFile):
                 return file.data
         return bytearray(self._contents(name))
 
@@ -111,11 +155,11 @@ class Files:
         if reading:
             raise BasicError(Code.BAD_FILE_MODE)
         if device in (b"LPT1", b"PRN"):
-            return OutputDevice(LinePrinter(machine.devices.printer.write, machine.printer.width))
+            return OutputDevice(PrinterFile(machine.printer))
         return OutputDevice(machine.console)
 
-    def require_closed(self, name: Name, kind: type[OpenFile] = OpenFile) -> None:
-        if any(file.name == name and isinstance(file, kind) for file in self._open.values()):
+    def require_closed(self, name: Name) -> None:
+        if self._openings(name):
             raise BasicError(Code.FILE_ALREADY_OPEN)
 
     def close(self, *numbers: int) -> None:

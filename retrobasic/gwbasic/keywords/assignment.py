@@ -9,11 +9,12 @@ from lark import Token
 
 from retrobasic.engine.emitter import MACHINE
 from retrobasic.engine.grammar import Node, subtrees, tokens_in
+from retrobasic.gwbasic.arrays import Array
 from retrobasic.gwbasic.compiler import Compiler, Definition
-from retrobasic.gwbasic.errors import BasicError, Code
+from retrobasic.gwbasic.errors import BasicError, Code, require
 from retrobasic.gwbasic.program import DIRECT
-from retrobasic.gwbasic.variables import FUNCTION, type_of
-from retrobasic.gwbasic.vocabulary import INTEGER, MARK_BY_STATEMENT, command, rule
+from retrobasic.gwbasic.variables import FUNCTION, Cell, type_of
+from retrobasic.gwbasic.vocabulary import INTEGER, MARK_BY_STATEMENT, STRING, command, rule
 
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
@@ -30,15 +31,28 @@ def let(compiler: Compiler, target: Node, expression: Node) -> None:
 
 
 @rule("swap")
-def swap(compiler: Compiler, *targets: Node) -> None:
+def swap(compiler: Compiler, left: Node, right: Node) -> None:
     """`SWAP variable,variable`
 
-    Exchange two variables of one type.
+    Exchange two variables of one type. The second must be there already, unless it is an element.
     """
-    first, second = map(compiler.place, targets)
+    first, second = compiler.place(left), compiler.evaluate(right)
     if first.type is not second.type:
         raise BasicError(Code.TYPE_MISMATCH)
+    if right.data == "scalar":
+        compiler.perform(_require_created, compiler.expressions.cell(second))
     compiler.out.line(f"{first.code}, {second.code} = {second.code}, {first.code}")
+    if first.type is STRING and compiler.program.mentions("FIELD"):
+        compiler.perform(_swap_fields, *map(compiler.expressions.cell, (first, second)))
+
+
+def _require_created(machine: GwBasic, cell: Cell) -> None:
+    require(cell.slot in machine.variables.created)
+
+
+def _swap_fields(machine: GwBasic, first: Cell, second: Cell) -> None:
+    for buffer in machine.files.buffers.values():
+        buffer.swap_fields(first, second)
 
 
 @rule("dim")
@@ -71,9 +85,11 @@ def option_base(machine: GwBasic, base: int) -> None:
     """Make 0 or 1 the lowest subscript. It cannot be changed once it is in use."""
     if base not in (0, 1):
         raise BasicError(Code.SYNTAX_ERROR)
-    if machine.variables.option_base not in (None, base):
+    variables = machine.variables
+    in_use = {value.base for value in variables.by_name().values() if isinstance(value, Array)}
+    if variables.option_base not in (None, base) or in_use - {base}:
         raise BasicError(Code.DUPLICATE_DEFINITION)
-    machine.variables.option_base = base
+    variables.option_base = base
 
 
 @rule("deftype")
@@ -102,7 +118,7 @@ def _imply(machine: GwBasic, mark: str, start: int, end: int) -> None:
 def define_function(compiler: Compiler, name: Token, parameters: Node, body: Node) -> None:
     """`DEF FNname[(parameter,...)]=expression`
 
-    Define a function. Its parameters are its own.
+    Define a function. Its parameters are its own. A fault in its expression waits for a call.
     """
     if compiler.program.statements[compiler.index].line == DIRECT:
         raise BasicError(Code.ILLEGAL_DIRECT)
@@ -110,6 +126,7 @@ def define_function(compiler: Compiler, name: Token, parameters: Node, body: Nod
     compiler.create(FUNCTION + full)
     for parameter in tokens_in(parameters):
         compiler.scalar(parameter)
-    definition = Definition(type_of(full), [token.value for token in tokens_in(parameters)], body)
+    names = [token.value for token in tokens_in(parameters)]
+    definition = Definition(type_of(full), names, body, compiler.postpone_fault())
     key, value = map(compiler.out.constant, (full, definition))
     compiler.out.line(f"{MACHINE}.functions[{key}] = {value}")

@@ -16,12 +16,16 @@ from retrobasic.gwbasic.vocabulary import BYTE, NUMBER, command, rule
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
+_ALLOW_LAST_COMMAS = ("CLS", "WIDTH")
+
 
 @rule("command")
 def plain_command(compiler: Compiler, name: Token, arguments: Node) -> None:
     if name.value.endswith("$"):
         raise BasicError(Code.SYNTAX_ERROR)
     given = [] if arguments.children == [None] else arguments.children
+    while name.value in _ALLOW_LAST_COMMAS and given[-1:] == [None]:
+        given = given[:-1]
     operands = [compiler.evaluate(each) if isinstance(each, Tree) else None for each in given]
     keyword = compiler.vocabulary.commands[name.value]
     needs_some = len(keyword.defaults) < len(keyword.takes)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def data_from(program: Program, index: int) -> Iterator[tuple[int, Field]]:
     """The DATA items from a statement onward, each with its line."""
     for statement in program.statements[index : program.end]:
-        if statement.keyword == "DATA":
+        if statement.keyword == "DATA" and not statement.attached:
             _, text, start, _ = statement.lexemes[1]
             for field in split_fields(text, START_ADDRESS + start):
                 yield statement.line, field
@@ -49,11 +49,13 @@ def read(compiler: Compiler, *targets: Node) -> None:
 
 
 def _next_item(machine: GwBasic, wanted: Type) -> Any:
-    line, field = next(machine.data, (None, None))
-    if field is None:
+    item, machine.unread = machine.unread or next(machine.data, None), None
+    if item is None:
         raise BasicError(Code.OUT_OF_DATA)
+    line, field = item
     value = field.value(wanted, machine)
     if value is None:
+        machine.unread = item
         raise BasicError(Code.SYNTAX_ERROR, line)
     return converted(value, wanted, machine)
 
@@ -62,3 +64,4 @@ def _next_item(machine: GwBasic, wanted: Type) -> Any:
 def restore(machine: GwBasic, line: int | None = None) -> None:
     """READ next from the first DATA in the program, or the first from a line onward."""
     machine.data = data_from(machine.program, 0 if line is None else machine.program.index_of(line))
+    machine.unread = None

@@ -14,7 +14,7 @@ from retrobasic.gwbasic.errors import BackToPrompt, BasicError, Code, require
 from retrobasic.gwbasic.files.table import device_named
 from retrobasic.gwbasic.lexer import Kind
 from retrobasic.gwbasic.output import Output
-from retrobasic.gwbasic.program import Line
+from retrobasic.gwbasic.program import Line, assemble
 from retrobasic.gwbasic.program_files import END_OF_FILE
 from retrobasic.gwbasic.spelling import spell_line
 from retrobasic.gwbasic.vocabulary import STRING, command, rule
@@ -165,7 +165,11 @@ def _renumber(machine: GwBasic, new: int | None, old: int | None, step: int | No
     require(all(number < new for number in numbers))
     numbers |= {number: new + place * (step or 10) for place, number in enumerate(moved)}
     require(max(numbers.values(), default=0) <= marks.HIGHEST_LINE)
-    machine.edit({numbers[line.number]: _renumbered(machine, line, numbers) for line in lines})
+    renumbered = {numbers[line.number]: _renumbered(machine, line, numbers) for line in lines}
+    if list(renumbered) == sorted(numbers.values()) and len(renumbered) == len(lines):
+        machine.patch_program(assemble(renumbered))  # nothing moves, so the variables stay
+    else:
+        machine.edit(renumbered)
     raise BackToPrompt
 
 

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from lark import Tree
+
 from retrobasic.engine.emitter import MACHINE
 from retrobasic.engine.grammar import Node
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.files.open_files import RECORDS, RandomFile
+from retrobasic.gwbasic.files.sharing import READ, WRITE, Sharing
 from retrobasic.gwbasic.numbers import single
 from retrobasic.gwbasic.numbers.decimal import read_number
 from retrobasic.gwbasic.values import converted
@@ -32,15 +36,28 @@ _FILES = f"{MACHINE}.files"
 
 @rule("open")
 def open_(
-    compiler: Compiler, path: Node, mode: Node | None, number: Node, size: Node | None
+    compiler: Compiler,
+    path: Node,
+    mode: Node | None,
+    sharing: Node,
+    number: Node,
+    size: Node | None,
 ) -> None:
-    """`OPEN name [FOR INPUT|OUTPUT|APPEND|RANDOM] AS [#]n [LEN=size]`
+    """`OPEN name [FOR mode] [ACCESS how] [SHARED|LOCK how] AS [#]n [LEN=size]`
 
-    Open a file, or SCRN:, KYBD: or LPT1:. ACCESS, SHARED and LOCK are accepted and ignored.
+    Open a file or a device for INPUT, OUTPUT, APPEND or RANDOM. `how` is READ, WRITE or both.
     """
     letter = compiler.out.constant(str(mode.children[1])[0].encode() if mode else b"R")
     arguments = [compiler.value(path, STRING), letter, compiler.value(number, BYTE)]
-    compiler.out.line(f"{_FILES}.open({', '.join(arguments)}, {compiler.optional(size, INTEGER)})")
+    access, denied = sharing.children
+    terms = Sharing(_words_in(access), _words_in(denied) if denied else None)
+    arguments += [compiler.optional(size, INTEGER), compiler.out.constant(terms)]
+    compiler.out.line(f"{_FILES}.open({', '.join(arguments)})")
+
+
+def _words_in(clause: object) -> frozenset[str]:
+    words = clause.scan_values(bool) if isinstance(clause, Tree) else ()
+    return frozenset(map(str, words))
 
 
 @rule("open_by_letter")
@@ -72,12 +89,28 @@ def reset(machine: GwBasic) -> None:
 
 
 @rule("lock")
-def lock(compiler: Compiler, number: Node, first: Node | None, last: Node | None) -> None:
+def lock(
+    compiler: Compiler, word: Node, number: Node, first: Node | None, last: Node | None
+) -> None:
     """`LOCK|UNLOCK [#]n[,[first] [TO last]]`
 
-    Does nothing to an open file, since no other program shares it.
+    Keep records, or the whole file, from its other file numbers; or give just those back.
     """
-    compiler.out.line(f"{_FILES}.get({compiler.value(number, BYTE)})")
+    file = compiler.value(number, BYTE)
+    ends = compiler.optional(first, SINGLE), compiler.optional(last, SINGLE)
+    records = compiler.perform(_records, file, *ends)
+    method = "lock" if "LOCK" in word.children else "unlock"
+    compiler.out.line(f"{_FILES}.{method}({file}, {records})")
+
+
+def _records(machine: GwBasic, number: int, first: float | None, last: float | None) -> range:
+    if not isinstance(machine.files.get(number), RandomFile) or (first is None and last is None):
+        return RECORDS
+    start = 1 if first is None else int(first)
+    end = start if last is None else int(last)
+    if start not in RECORDS or end not in RECORDS:
+        raise BasicError(Code.BAD_RECORD_NUMBER)
+    return range(start, end + 1)
 
 
 @rule("input_from_file")
@@ -136,13 +169,15 @@ def _lay_field(machine: GwBasic, number: int, offset: int, width: int, cell: Cel
 @command("GET #", BYTE, SINGLE)
 def get_record(machine: GwBasic, number: int, record: float | None = None) -> None:
     """Read a record of a random file, or the next one."""
-    machine.files.random(number, Code.BAD_FILE_MODE).get(None if record is None else int(record))
+    whole = None if record is None else int(record)
+    machine.files.for_record(number, whole, READ).get(whole)
 
 
 @command("PUT #", BYTE, SINGLE)
 def put_record(machine: GwBasic, number: int, record: float | None = None) -> None:
     """Write a record of a random file, or the next one."""
-    machine.files.random(number, Code.BAD_FILE_MODE).put(None if record is None else int(record))
+    whole = None if record is None else int(record)
+    machine.files.for_record(number, whole, WRITE).put(whole)
 
 
 @command("WIDTH #", BYTE, BYTE)
@@ -157,7 +192,7 @@ def file_width(machine: GwBasic, number: int, width: int) -> None:
 @function("EOF", BYTE, gives=INTEGER)
 def eof(machine: GwBasic, number: int) -> int:
     """-1 if a file has nothing more to read, and otherwise 0."""
-    return -machine.files.get(number).at_end()
+    return -machine.files.get(number).at_end() if number else 0
 
 
 @function("LOC", BYTE, gives=SINGLE)

@@ -11,7 +11,7 @@ from retrobasic.devices.keys import CHARACTER_AT, scan_key
 from retrobasic.engine.grammar import Node
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.editor import Editor
-from retrobasic.gwbasic.errors import require
+from retrobasic.gwbasic.errors import Code, require
 from retrobasic.gwbasic.fields import split_fields
 from retrobasic.gwbasic.keys import encoded
 from retrobasic.gwbasic.values import converted
@@ -54,7 +54,7 @@ def line_input(
 
 
 def ask_line(machine: GwBasic, prompt: bytes, stay: bool = False) -> bytes:
-    machine.console.text(prompt)
+    machine.console.write(prompt)
     line = Editor(
         machine.console, machine.keys, machine.devices.transcript, answer=True
     ).take_line()
@@ -89,7 +89,7 @@ def input_characters(machine: GwBasic, count: int, file: int | None = None) -> b
     """So many keys, without showing them, or so many bytes of a file."""
     require(count)
     if file is not None:
-        return machine.files.input(file).characters(count)
+        return machine.files.input(file, Code.BAD_FILE_MODE).characters(count)
     return b"".join([encoded(machine.keys.wait())[:1] for _ in range(count)])
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from lark import Token
 
-from retrobasic.engine.grammar import Node, subtrees
+from retrobasic.engine.grammar import Node, subtrees, tokens_in
 from retrobasic.gwbasic import program_files
 from retrobasic.gwbasic.arrays import Array
 from retrobasic.gwbasic.compiler import Compiler
@@ -18,7 +18,7 @@ from retrobasic.gwbasic.lexer import Kind
 from retrobasic.gwbasic.numbers import integer
 from retrobasic.gwbasic.program import DIRECT, assemble
 from retrobasic.gwbasic.variables import full_name
-from retrobasic.gwbasic.vocabulary import ADDRESS, ANY, STRING, command, rule
+from retrobasic.gwbasic.vocabulary import ADDRESS, NUMBER, STRING, command, rule
 
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
@@ -36,13 +36,13 @@ def read_file(machine: GwBasic, path: bytes) -> bytes:
     if device := device_named(path):
         machine.files.device(device, reading=True)
         raise BasicError(Code.BAD_FILE_MODE)
-    return machine.files.dos.read(machine.files.dos.name(path, _EXTENSION))
+    return machine.files.dos.read(machine.files.dos.name_to_open(path, _EXTENSION))
 
 
 def write_file(machine: GwBasic, path: bytes, data: bytes) -> None:
     if device_named(path):
         raise BasicError(Code.BAD_FILE_MODE)
-    name = machine.files.dos.name(path, _EXTENSION)
+    name = machine.files.dos.name_to_open(path, _EXTENSION)
     machine.files.require_closed(name)
     machine.files.dos.write(name, data)
 
@@ -55,16 +55,21 @@ def _load(machine: GwBasic, file: bytes, lines: dict[int, bytes] | None = None) 
         machine.load(program_files.read_binary(file))
         machine.protected = file.startswith(program_files.PROTECTED)
         return
+    if file.startswith(program_files.MEMORY_IMAGE):
+        raise BasicError(Code.BAD_FILE_MODE)
     require(lines is None or not machine.protected)
     machine.protected = False
     merged = dict(lines or {})
     try:
         for number, tokens in program_files.read_text(file):
-            merged[number] = tokens
+            if tokens:
+                merged[number] = tokens
+            elif merged.pop(number, None) is None:
+                raise BasicError(Code.UNDEFINED_LINE_NUMBER)
     except BasicError as error:
         raise BasicError(error.code, DIRECT) from None
     finally:
-        machine.load(assemble({number: tokens for number, tokens in merged.items() if tokens}))
+        machine.load(assemble(merged))
 
 
 @rule("load")
@@ -79,6 +84,7 @@ def load(compiler: Compiler, path: Node, letter: Token | None) -> None:
 
 def _load_named(machine: GwBasic, path: bytes, running: bool) -> int:
     if not running:
+        read_file(machine, path)  # if it is not there, the files stay open
         machine.files.close()
     _load(machine, read_file(machine, path))
     if not running:
@@ -93,10 +99,14 @@ def run(compiler: Compiler, start: Node | None, letter: Token | None) -> None:
     Start this program afresh, or load and start another. With R, the files stay open.
     """
     keep_files = str(_option(letter, "R") == "R")
-    compiler.jump(compiler.perform(_run, compiler.optional(start, ANY), keep_files))
+    is_line = start and any(token.type == "LINE_NUMBER" for token in tokens_in(start))
+    where = compiler.optional(start, NUMBER if is_line else STRING)
+    compiler.jump(compiler.perform(_run, where, keep_files))
 
 
 def _run(machine: GwBasic, start: Any, keep_files: bool) -> int:
+    if isinstance(start, bytes):
+        read_file(machine, start)  # if it is not there, the files stay open
     if not keep_files:
         machine.files.close()
     machine.devices.speaker.stop()
@@ -118,7 +128,7 @@ def merge(machine: GwBasic, path: bytes) -> None:
 def save(compiler: Compiler, path: Node, letter: Token | None) -> None:
     """`SAVE name[,A|P]`
 
-    Save the program tokenised, as text (A) or protected (P).
+    Save the program tokenised, as text (A) or protected (P). As text, it stops the program.
     """
     compiler.perform(
         _save, compiler.value(path, STRING), compiler.out.constant(_option(letter, "AP"))
@@ -136,6 +146,8 @@ def _save(machine: GwBasic, path: bytes, form: str) -> None:
         raise BasicError(Code.ILLEGAL_FUNCTION_CALL)
     forms = {"A": program_files.as_text, "P": program_files.as_protected}
     write_file(machine, path, forms.get(form, program_files.as_tokenised)(machine.program))
+    if form == "A":  # it is a LIST, and ends as one does
+        raise BackToPrompt
 
 
 @rule("declare_common")
@@ -182,6 +194,7 @@ def _chain(
     deleted: LineRange | None,
 ) -> int:
     variables = machine.variables
+    require(not deleted or deleted.last in (None, *machine.program.line_starts))
     lines = without_lines(machine, deleted) if deleted else machine.program.tokens_by_line()
     file = read_file(machine, path)
     common = set(_common_names(machine))

@@ -18,7 +18,7 @@ from retrobasic.gwbasic.memory import BASIC_SEGMENT
 from retrobasic.gwbasic.numbers import integer
 from retrobasic.gwbasic.numbers.binary import Number
 from retrobasic.gwbasic.program import DIRECT
-from retrobasic.gwbasic.program_files import END_OF_FILE
+from retrobasic.gwbasic.program_files import END_OF_FILE, MEMORY_IMAGE
 from retrobasic.gwbasic.string_space import HIGHEST_TOP
 from retrobasic.gwbasic.values import SIZE
 from retrobasic.gwbasic.variables import Cell
@@ -27,6 +27,7 @@ from retrobasic.gwbasic.vocabulary import (
     ANY,
     BYTE,
     INTEGER,
+    NUMBER,
     SINGLE,
     STRING,
     command,
@@ -37,8 +38,7 @@ from retrobasic.gwbasic.vocabulary import (
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
-_IMAGE_MARK = 0xFD
-_IMAGE_HEAD = struct.Struct("<BHHH")  # the mark, the segment, the offset and the length
+_IMAGE_HEAD = struct.Struct("<cHHH")  # the mark, the segment, the offset and the length
 _FILE_BLOCK_HEAD = 51
 _SMALLEST_FREE = 32
 
@@ -77,7 +77,7 @@ def bsave(machine: GwBasic, path: bytes, offset: int, length: int) -> None:
     _require_unprotected(machine)
     memory = machine.memory
     data = bytes(memory.peek(memory.linear(offset + n)) for n in range(length))
-    head = _IMAGE_HEAD.pack(_IMAGE_MARK, memory.segment, offset, length)
+    head = _IMAGE_HEAD.pack(MEMORY_IMAGE, memory.segment, offset, length)
     write_file(machine, path, head + data + END_OF_FILE)
 
 
@@ -86,7 +86,7 @@ def bload(machine: GwBasic, path: bytes, offset: int | None = None) -> None:
     """Load what BSAVE saved, where it came from or at an address."""
     _require_unprotected(machine)
     file, memory = read_file(machine, path), machine.memory
-    if len(file) < _IMAGE_HEAD.size or file[0] != _IMAGE_MARK:
+    if len(file) < _IMAGE_HEAD.size or not file.startswith(MEMORY_IMAGE):
         raise BasicError(Code.BAD_FILE_MODE)
     _, segment, saved_offset, length = _IMAGE_HEAD.unpack_from(file)
     start = memory.linear(saved_offset, segment) if offset is None else memory.linear(offset)
@@ -143,12 +143,12 @@ def fre(machine: GwBasic, argument: Number | bytes) -> float:
     return float(machine.strings.free)
 
 
-@command("CLEAR", ADDRESS, ADDRESS, ADDRESS)
+@command("CLEAR", INTEGER, ADDRESS, ADDRESS)
 def clear(
     machine: GwBasic, ignored: int = 0, top: int | None = None, stack: int | None = None
 ) -> None:
     """Drop the variables and close the files, and perhaps set the top of memory and the stack."""
-    require(top != 0 and stack != 0)
+    require(ignored >= 0 and top != 0 and stack != 0)
     strings = machine.strings
     top, stack = top or strings.memory_top, stack or machine.stack.size
     if top > HIGHEST_TOP or top - stack - strings.variables_start < _SMALLEST_FREE:
@@ -207,6 +207,7 @@ def call(compiler: Compiler, name: Token, *arguments: Node) -> None:
 
     Would call machine code. It stops the run with a note.
     """
+    compiler.expressions.convert(compiler.expressions.scalar(name), NUMBER)
     compiler.out.call(_machine_code, compiler.out.constant("CALL"))
 
 

@@ -10,7 +10,8 @@ from retrobasic.engine.emitter import MACHINE
 from retrobasic.engine.grammar import Node
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BasicError, Code, require
-from retrobasic.gwbasic.keywords.printing import set_device_width
+from retrobasic.gwbasic.files.table import device_named
+from retrobasic.gwbasic.keywords.printing import printer_width
 from retrobasic.gwbasic.numbers import integer
 from retrobasic.gwbasic.numbers.binary import Number
 from retrobasic.gwbasic.optional_arguments import arguments_in, call_with
@@ -53,7 +54,6 @@ def set_screen(
         display.select_pages(active, visible)
         display.restore_palette()
     else:
-        machine.console.attribute = GREY_ON_BLACK
         _enter(machine, mode, active, visible)
 
 
@@ -61,8 +61,7 @@ def _enter(machine: GwBasic, mode: Mode, active: int = 0, visible: int = 0) -> N
     machine.screen.set_mode(mode)
     machine.screen.select_pages(active, visible)
     machine.graphics.adopt_mode()
-    if mode.height:
-        machine.console.attribute = mode.top_attribute
+    machine.console.attribute = mode.top_attribute if mode.height else GREY_ON_BLACK
     machine.console.reset()
 
 
@@ -75,7 +74,16 @@ def width(machine: GwBasic, first: Number | bytes, second: int | None = None) ->
     elif second is None:
         raise BasicError(Code.SYNTAX_ERROR)
     else:
-        set_device_width(machine, first, second)
+        _set_device_width(machine, first, second)
+
+
+def _set_device_width(machine: GwBasic, name: bytes, columns: int) -> None:
+    if (device := device_named(name)) is None:
+        raise BasicError(Code.BAD_FILE_NAME)
+    if device == b"LPT1":
+        printer_width(machine, columns)
+    elif device == b"SCRN":
+        set_columns(machine, columns)
 
 
 def set_columns(machine: GwBasic, columns: int) -> None:

@@ -4,19 +4,25 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from lark import Tree
-
 from retrobasic.engine.emitter import MACHINE
 from retrobasic.engine.grammar import Node, subtrees
 from retrobasic.gwbasic.compiler import Compiler
-from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.errors import require
 from retrobasic.gwbasic.files.open_files import RandomFile
-from retrobasic.gwbasic.files.table import device_named
+from retrobasic.gwbasic.numbers import integer
 from retrobasic.gwbasic.numbers.binary import Number
 from retrobasic.gwbasic.numbers.decimal import format_number
 from retrobasic.gwbasic.output import Output
 from retrobasic.gwbasic.using import Template
-from retrobasic.gwbasic.vocabulary import ANY, BYTE, INTEGER, STRING, command, function, rule
+from retrobasic.gwbasic.vocabulary import (
+    ADDRESS,
+    BYTE,
+    INTEGER,
+    STRING,
+    command,
+    function,
+    rule,
+)
 
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
@@ -41,13 +47,13 @@ def lprint(compiler: Compiler, items: Node) -> None:
 
 
 @rule("print_to_file")
-def print_to_file(compiler: Compiler, number: Node, items: Node | None) -> None:
+def print_to_file(compiler: Compiler, number: Node, items: Node) -> None:
     """`PRINT #n,items`
 
     As PRINT, to a file.
     """
     output = compiler.out.temporary(f"{MACHINE}.files.output({compiler.value(number, BYTE)})")
-    compiler.apply(items or Tree("items", []), output)
+    compiler.apply(items, output)
 
 
 @rule("write")
@@ -61,11 +67,9 @@ def write(compiler: Compiler, values: Node) -> None:
 
 
 @rule("write_to_file")
-def write_to_file(compiler: Compiler, number: Node, values: Node | None = None) -> None:
+def write_to_file(compiler: Compiler, number: Node, values: Node) -> None:
     file = compiler.value(number, BYTE)
-    compiler.apply(
-        values or Tree("values", []), compiler.out.temporary(f"{MACHINE}.files.output({file})")
-    )
+    compiler.apply(values, compiler.out.temporary(f"{MACHINE}.files.output({file})"))
     compiler.perform(_end_written_line, file)
 
 
@@ -105,12 +109,17 @@ def print_value(compiler: Compiler, output: str, expression: Node) -> None:
 
 @rule("print_tab")
 def print_tab(compiler: Compiler, output: str, column: Node) -> None:
-    compiler.out.line(f"{output}.tab({compiler.value(column, INTEGER)})")
+    compiler.out.line(f"{output}.tab({_count(compiler, column)})")
 
 
 @rule("print_spaces")
 def print_spaces(compiler: Compiler, output: str, count: Node) -> None:
-    compiler.out.line(f"{output}.spaces({compiler.value(count, INTEGER)})")
+    compiler.out.line(f"{output}.spaces({_count(compiler, count)})")
+
+
+def _count(compiler: Compiler, expression: Node) -> str:
+    """From 32768 on it is no overflow, but negative."""
+    return compiler.out.call(integer.signed, compiler.value(expression, ADDRESS))
 
 
 @rule("print_zone")
@@ -128,7 +137,7 @@ def using(compiler: Compiler, output: str, before: Node, text: Node, *rest: Node
     for part in subtrees(before):
         compiler.apply(part, output)
     template = compiler.out.call(Template, compiler.value(text, STRING), output)
-    for expression in filter(None, rest[1::2]):
+    for expression in filter(None, rest[::2]):
         compiler.out.line(f"{template}.put({compiler.evaluate(expression).code})")
     compiler.out.line(f"{template}.advance()")
     if rest[-1] is None:
@@ -142,15 +151,8 @@ def printer_width(machine: GwBasic, width: int) -> None:
     machine.printer.width = width
 
 
-def set_device_width(machine: GwBasic, name: bytes, width: int) -> None:
-    """Of the devices that WIDTH may name, only the printer is there to remember it."""
-    if (device := device_named(name)) is None:
-        raise BasicError(Code.BAD_FILE_NAME)
-    if device == b"LPT1":
-        printer_width(machine, width)
-
-
-@function("LPOS", ANY, gives=INTEGER)
-def lpos(machine: GwBasic, ignored: object) -> int:
+@function("LPOS", BYTE, gives=INTEGER)
+def lpos(machine: GwBasic, printer: int) -> int:
     """The printer's column, from 1."""
+    require(printer <= 3)
     return (machine.printer.column + 1) % 256

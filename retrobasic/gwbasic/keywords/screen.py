@@ -81,9 +81,8 @@ def locate(
     require(row is None or console.top < row <= lowest + 1)
     require(column is None or 0 < column <= screen.columns)
     require((visible or 0) <= 1 and max(first_line or 0, last_line or 0) < _CURSOR_LINES)
-    console.move_to(
-        console.row if row is None else row - 1, console.column if column is None else column - 1
-    )
+    if row or column:
+        console.move_to(row - 1 if row else console.row, column - 1 if column else console.column)
     if visible is not None:
         screen.running_cursor = (lambda: (console.row, console.column)) if visible else None
     if first_line is not None:
@@ -128,7 +127,7 @@ def pos(machine: GwBasic, ignored: object) -> int:
 @function("CSRLIN", gives=INTEGER)
 def csrlin(machine: GwBasic) -> int:
     """The cursor's row, from 1."""
-    return machine.console.row + 1
+    return machine.console.coming_row + 1
 
 
 @command("BEEP")

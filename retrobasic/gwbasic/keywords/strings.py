@@ -157,7 +157,7 @@ def overwrite(
 
 
 def _overwritten(old: bytes, start: int, count: int, new: bytes, onto_itself: bool) -> bytes:
-    require(1 <= start <= len(old))
+    require(start and (start <= len(old) or not count))
     text = bytearray(old)
     # The machine copies a byte at a time, so a string laid over itself repeats its start.
     source = text if onto_itself else new

@@ -4,7 +4,7 @@ import re
 from math import floor, log10
 from typing import TypeVar
 
-from retrobasic.gwbasic.errors import SILENT, BasicError, Code, Faults
+from retrobasic.gwbasic.errors import SILENT, STRICT, BasicError, Code, Faults
 from retrobasic.gwbasic.numbers import double, integer, single
 from retrobasic.gwbasic.numbers.binary import Number, doubles, exponent_byte
 from retrobasic.gwbasic.numbers.double import ONE, Double, narrow, widen
@@ -35,7 +35,11 @@ def read_number(text: bytes, faults: Faults, *, as_double: bool = False) -> tupl
             raise BasicError(Code.OVERFLOW)
         number = integer.signed(bits)
     else:
-        number = _decimal(match, faults, as_double)
+        try:
+            number = _decimal(match, STRICT, as_double)
+        except BasicError:  # many steps may overflow, but it is mentioned once
+            number = _decimal(match, SILENT, as_double)
+            faults.fault(Code.OVERFLOW)
     if match["sign"] == b"-" and number:
         number = integer.spilled(-number) if isinstance(number, int) else -number
     return number, match.end() == len(text)
