@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from retrobasic.cli.outputs import OutputFile
 from retrobasic.errors import explained
-from retrobasic.verify.summary import counted, harmless
+from retrobasic.verify.summary import counted, harmless, range_clue
 from retrobasic.verify.tally import Finding, FuzzReport
 
 
@@ -31,7 +31,7 @@ def saved(
     OutputFile(folder / name, "key file").replace(data)
     words = ["diff", *programs] if finding.difference else ["run", programs[0], "--headless"]
     for option, value in {"keys": folder / name, "seed": finding.seed, **options}.items():
-        words += [f"--{option}", str(value)]
+        words += [f"--{option}"] if value is True else [f"--{option}", str(value)]
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     return Replay(str(folder / name), join(["retrobasic", *words]))
 
@@ -48,6 +48,7 @@ def described(report: FuzzReport, replays: Sequence[Replay]) -> Iterator[str]:
             yield heading
         for message, runs in counts.items():
             yield f"  {harmless(message)}  ({counted(runs, 'run')})"
+    yield from map(range_clue, report.wrong_ranges)
     lines = len(report.reached) + len(report.never_reached)
     missed = ", ".join(_ranges(report)) or "none"
     yield f"Reached {len(report.reached)} of {counted(lines, 'line')}. Never reached: {missed}"

@@ -1,7 +1,8 @@
 """What the commands that compare and check have in common."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import click
 
 from retrobasic.cli import options
 from retrobasic.cli.options import FILE, Command
+from retrobasic.errors import RetrobasicError
 from retrobasic.files import read_text
 from retrobasic.verify.pairing import MATCHES
 
@@ -22,6 +24,7 @@ def pairing(max_steps: int, timeout: float) -> Callable[[Command], Command]:
         click.argument("original"),
         click.argument("port", required=False),
         options.machine,
+        options.repair,
         click.option(
             "--match",
             type=click.Choice(MATCHES, case_sensitive=False),
@@ -51,6 +54,15 @@ def pairing(max_steps: int, timeout: float) -> Callable[[Command], Command]:
         return command
 
     return decorate
+
+
+@contextmanager
+def unjudged_if_interrupted() -> Iterator[None]:
+    """Ctrl-C would otherwise exit with 1, which here means a finding."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise RetrobasicError("interrupted, so could not judge") from None
 
 
 def read_keys(path: Path | None) -> str:

@@ -1,7 +1,7 @@
 """`diff`: running an original and its port alike, and listing their differences."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache, partial
@@ -11,6 +11,7 @@ from pathlib import Path
 from retrobasic.devices.keys import ENTER, spell_key, split_keys
 from retrobasic.engine.ending import Ending
 from retrobasic.errors import RetrobasicError
+from retrobasic.listings.explaining import explanation
 from retrobasic.listings.reading import Listing
 from retrobasic.ports import load_port
 from retrobasic.verify import words
@@ -73,6 +74,7 @@ def diff(
     match: str | None = None,
     accept: File | None = None,
     machine: str | None = None,
+    repair: bool = False,
     clock: str | datetime | None = None,
     max_steps: int = MAX_STEPS,
     timeout: float = RUN_SECONDS,
@@ -84,28 +86,30 @@ def diff(
         match=match,
         accept=accept,
         machine=machine,
+        repair=repair,
         clock=clock,
         max_steps=max_steps,
         timeout=timeout,
     )
     if pair.port is None:
         raise RetrobasicError("name the port to compare with: only a bundled name brings its own")
-    comparison = compare(pair, seed, keys, port_keys)
+    ours = _trace_original(pair, seed, keys)
+    comparison = compare(pair, seed, keys, port_keys, ours)
+    causes = causes_of(pair.listing, [ours.error])
     idle = [rule for rule in pair.rules if not any(map(rule.covers, comparison.differences))]
     unused = [f"entry {rule.number} of the accept file matched nothing" for rule in idle]
-    return replace(comparison, notes=(*pair.listing.notes, *comparison.notes, *unused))
+    return replace(comparison, notes=(*pair.listing.notes, *causes, *comparison.notes, *unused))
 
 
 def compare(
     pair: Pair, seed: int, keys: str, port_keys: str | None = None, ours: Trace | None = None
 ) -> Comparison:
     """`ours` saves running the original again, if it has been traced with its text."""
-    detail = _EVERYTHING if pair.by_screens else Detail.TEXT
-    ours = ours or trace_listing(pair.listing, keys, pair.settings(seed), detail)
+    ours = ours or _trace_original(pair, seed, keys)
     if obstacle := obstacle_in(ours):
         return Comparison(pair.match, obstacle=obstacle)
     try:
-        theirs = _trace_port(pair, seed, keys if port_keys is None else port_keys, detail, ours)
+        theirs = _trace_port(pair, seed, keys if port_keys is None else port_keys, ours)
     except Unsupported as unsupported:
         return Comparison(pair.match, obstacle=str(unsupported))
     if port_keys is None and (excused := _up_to_deliberate(pair, seed, keys, ours, theirs)):
@@ -115,11 +119,13 @@ def compare(
     transcripts = ours.transcript.text, theirs.transcript.text
     differences = _differences(pair, ours, theirs, in_step=port_keys is None)
     parting = first_parting(ours, theirs)
+    # A sound port often counts from 0 where BASIC counts from 1, so a shift alone is no clue.
+    results_differ = any(each.kind in (Kind.NUMBER, Kind.BRANCH) for each in differences)
     return Comparison(
         pair.match,
         tuple(with_rules(difference, pair.rules) for difference in differences),
         parting,
-        tuple(wrong_ranges(ours, theirs, parting)),
+        wrong_ranges(ours, theirs, parting, shifted_too=results_differ),
         "",
         tuple(_notes(pair, keys, ours)),
         *transcripts,
@@ -131,15 +137,28 @@ def obstacle_in(original: Trace) -> str:
     return original.obstacle and f"the original could not go on: {original.obstacle}"
 
 
+def causes_of(listing: Listing, errors: Iterable[str]) -> tuple[str, ...]:
+    """For each of the machine's messages, the line's text and any likely cause."""
+    return tuple(text for error in errors if error and (text := explanation(listing, error)))
+
+
 def first_keys(keys: str, count: int) -> str:
     return "".join(map(spell_key, split_keys(keys)[:count]))
 
 
-def _trace_port(pair: Pair, seed: int, keys: str, detail: Detail, original: Trace) -> Trace:
+def _detail(pair: Pair) -> Detail:
+    return _EVERYTHING if pair.by_screens else Detail.TEXT
+
+
+def _trace_original(pair: Pair, seed: int, keys: str) -> Trace:
+    return trace_listing(pair.listing, keys, pair.settings(seed), _detail(pair))
+
+
+def _trace_port(pair: Pair, seed: int, keys: str, original: Trace) -> Trace:
     if isinstance(pair.port, Path):
         return trace_script(pair.port, keys, pair.listing.machine, original, pair.timeout)
     assert pair.port
-    return trace_port(load_port(pair.port), keys, pair.settings(seed), detail, original)
+    return trace_port(load_port(pair.port), keys, pair.settings(seed), _detail(pair), original)
 
 
 def _up_to_deliberate(
@@ -158,7 +177,9 @@ def _up_to_deliberate(
 
 
 def _differences(pair: Pair, ours: Trace, theirs: Trace, in_step: bool) -> list[Difference]:
-    same_ending = _same_ending(pair, ours, theirs)
+    same_ending = _same_ending(pair, ours, theirs) and not (
+        in_step and _one_plays_on(pair, ours, theirs)
+    )
     found: list[Difference] = []
     if not pair.by_screens:
         if in_step and not same_ending:  # the ending accounts for any further answers
@@ -245,6 +266,16 @@ def _same_ending(pair: Pair, ours: Trace, theirs: Trace) -> bool:
     if theirs.outcome.ending is Ending.FINISHED:
         return imitated or ours.outcome.ending is Ending.FINISHED
     return ours.outcome.ending is theirs.outcome.ending is Ending.WANTS_KEY
+
+
+def _one_plays_on(pair: Pair, ours: Trace, theirs: Trace) -> bool:
+    """Whether both end, but one takes further answers and has more to say about them."""
+    finished = ours.outcome.ending is Ending.FINISHED
+    if pair.by_screens or not finished or len(ours.answers) == len(theirs.answers):
+        return False
+    shared = min(len(ours.answers), len(theirs.answers))
+    mine, yours = (each.transcript.text[[0, *_cuts(each)][shared] :] for each in (ours, theirs))
+    return not words.agree(mine, yours, words=pair.match != "numbers")
 
 
 def _ending(ours: Trace, theirs: Trace) -> Difference:

@@ -1,5 +1,6 @@
 """Comparing the random numbers that two sides drew."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from retrobasic.verify.trace import Answer, Trace
@@ -21,13 +22,18 @@ class Parting:
 
 @dataclass(frozen=True)
 class WrongRange:
-    """A draw that the two sides spread over different numbers of values."""
+    """A draw that the two sides spread over different values."""
 
     draw: int
     line: int | None
     choices: int
     port_line: int | None
     port_choices: int
+    lowest: int | None
+    port_lowest: int | None
+    """The least value on each side, where the code shows it plainly."""
+    port_module: str
+    """The file that `port_line` is in, if it is not the script itself."""
 
 
 def first_parting(original: Trace, port: Trace) -> Parting | None:
@@ -35,7 +41,8 @@ def first_parting(original: Trace, port: Trace) -> Parting | None:
         if ours.draws != theirs.draws:
             shared = min(ours.draws, theirs.draws)
             line = original.draws[shared].line if ours.draws > shared else ours.line
-            port_line = port.draws[shared].line if theirs.draws > shared else theirs.line
+            extra = theirs.draws > shared and not port.draws[shared].module
+            port_line = port.draws[shared].line if extra else theirs.line
             return Parting(answers, ours.draws, theirs.draws, line, port_line)
     return None
 
@@ -44,13 +51,25 @@ def _stops(trace: Trace) -> list[Answer]:
     return [*trace.answers, Answer(trace.transcript.size, len(trace.draws), trace.last_line)]
 
 
-def wrong_ranges(original: Trace, port: Trace, parting: Parting | None) -> list[WrongRange]:
-    """One for each pair of lines. Once the counts part, the draws no longer pair up."""
+def wrong_ranges(
+    original: Trace, port: Trace, parting: Parting | None, *, shifted_too: bool
+) -> tuple[WrongRange, ...]:
+    """Once the counts part, the draws no longer pair up."""
     paired = min(parting.original_draws, parting.port_draws) if parting else None
-    found: dict[object, WrongRange] = {}
+    found = []
     pairs = zip(original.draws[:paired], port.draws, strict=False)
     for number, (ours, theirs) in enumerate(pairs, 1):
-        if ours.choices and theirs.choices and ours.choices != theirs.choices:
-            wrong = WrongRange(number, ours.line, ours.choices, theirs.line, theirs.choices)
-            found.setdefault((ours.line, theirs.line), wrong)
-    return list(found.values())
+        if not (ours.choices and theirs.choices):
+            continue
+        shifted = None not in (ours.lowest, theirs.lowest) and ours.lowest != theirs.lowest
+        if ours.choices != theirs.choices or (shifted and shifted_too):
+            ranges = ours.line, ours.choices, theirs.line, theirs.choices
+            found.append(WrongRange(number, *ranges, ours.lowest, theirs.lowest, theirs.module))
+    return one_for_each_place(found)
+
+
+def one_for_each_place(ranges: Iterable[WrongRange]) -> tuple[WrongRange, ...]:
+    firsts: dict[object, WrongRange] = {}
+    for each in ranges:
+        firsts.setdefault((each.line, each.port_module, each.port_line), each)
+    return tuple(firsts.values())

@@ -91,11 +91,26 @@ def take_over_random(link: Link) -> None:
     class Rnd(random.Random):
         """The library's own methods check the arguments, and come here for the number."""
 
+        lowest: int | None = None
+
         def random(self) -> Any:
-            return link.ask("draw", None, linecache.getline(link.script, link.line() or 0))
+            return draw(None, None)
+
+        def randrange(self, start: Any, stop: Any = None, step: Any = 1) -> int:
+            self.lowest = None if step != 1 else 0 if stop is None else int(start)
+            return super().randrange(start, stop, step)
 
         def _randbelow(self, limit: int) -> Any:
-            return link.ask("draw", limit, "")
+            lowest, self.lowest = self.lowest, None
+            return draw(limit, lowest)
+
+    def draw(limit: int | None, lowest: int | None) -> Any:
+        places = (
+            (frame.f_code.co_filename, at) for frame, at in traceback.walk_stack(sys._getframe())
+        )
+        file, line = next(place for place in places if place[0] not in (__file__, random.__file__))
+        module = "" if file == link.script else Path(file).name
+        return link.ask("draw", limit, lowest, module, line, linecache.getline(file, line))
 
     def refusal(name: str) -> Callable[..., Any]:
         return lambda *_, **__: link.ask("refuse", f"random.{name}")

@@ -47,11 +47,17 @@ def paired(
     match: str | None,
     accept: File | None,
     machine: str | None,
+    repair: bool,
     clock: str | datetime | None,
     max_steps: int,
     timeout: float,
 ) -> Pair:
-    listing = original if isinstance(original, Listing) else read_listing(original, machine)
+    if not isinstance(original, Listing):
+        listing = read_listing(original, machine, repair=repair)
+    elif repair:
+        raise RetrobasicError("the listing has been read already: ask for the repair in reading it")
+    else:
+        listing = original
     if machine not in (None, listing.machine):
         raise RetrobasicError(f"the listing was read for {listing.machine}, not {machine}")
     if match not in (None, *MATCHES):

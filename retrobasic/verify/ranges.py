@@ -13,6 +13,11 @@ _FACTOR = r"[A-Z0-9.]+[%!#]?"
 _SCALED = re.compile(
     rf"INT\((?:[\d.]+\+)?(?:({_FACTOR})\*{_RND}|{_RND}\*({_FACTOR}))(?:\+\d+)?\)",
 )
+_KEPT = re.compile(  # the whole statement, so that nothing else can shift the value
+    rf"(?:LET)?{_FACTOR}(?:\([^()]*\))?=(?:(\d+)\+)?INT\((?:(\d+)\+)?"
+    rf"(?:{_FACTOR}\*{_RND}|{_RND}\*{_FACTOR})(\+\d+)?\)([-+]\d+)?"
+)
+_KEPT_CALL = re.compile(r"(?:.*[^=!<>*/+-]=|.*\breturn)\s*(?:\w+\.)?rand(?:int|range)\([^()]*\)")
 _DEFINITION = re.compile(rf"DEFFN({_FACTOR})\(({_FACTOR})\)=(.*RND.*)")
 
 
@@ -30,10 +35,33 @@ def choices_in_basic(
 
 def choices_in_python(code: str) -> int | None:
     """The N of `int(random.random() * N)`, where N is a number."""
-    code = re.sub(r"(\w+\.)?random\(\)", "RND", code)
-    code = re.sub(r"\b(math\.floor|floor|int)\b", "INT", code)
-    factor = _factor("".join(code.split()))
+    factor = _factor(_as_basic(code))
     return int(factor) if factor and factor.isdecimal() else None
+
+
+@lru_cache(1024)
+def lowest_in_basic(listing: Listing, index: int) -> int | None:
+    """The K of a statement such as A=INT(RND*N)+K."""
+    statements = statements_of(listing)
+    return _lowest("".join(statements[index].words)) if index < len(statements) else None
+
+
+def lowest_in_python(code: str, start: int | None) -> int | None:
+    """`start` is that of a `randint` or `randrange`, which counts if the line keeps it as it is."""
+    code = code.partition("#")[0].strip()
+    if start is None:
+        return _lowest(_as_basic(code).upper())
+    return start if _KEPT_CALL.fullmatch(code) else None
+
+
+def _lowest(code: str) -> int | None:
+    kept = _KEPT.fullmatch(code)
+    return sum(map(int, kept.groups("0"))) if kept else None
+
+
+def _as_basic(python: str) -> str:
+    code = re.sub(r"(\w+\.)?random\(\)", "RND", python)
+    return "".join(re.sub(r"\b(math\.floor|floor|int)\b", "INT", code).split())
 
 
 def _factor(code: str) -> str | None:

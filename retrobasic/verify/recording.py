@@ -15,7 +15,7 @@ from retrobasic.listings.reading import Listing
 from retrobasic.ports import Port
 from retrobasic.session import Settings, power_on
 from retrobasic.verify.authors import Authors
-from retrobasic.verify.ranges import choices_in_basic
+from retrobasic.verify.ranges import choices_in_basic, lowest_in_basic
 from retrobasic.verify.readings import Readings
 from retrobasic.verify.scratch_disk import scratch_disk
 from retrobasic.verify.trace import Answer, Draw, Frame, Picture, Trace
@@ -140,11 +140,12 @@ class _Recorder:
         draw = trace.draw_more = generator.draw
 
         def noted() -> float:
-            choices = None
+            choices = lowest = None
             if self._listing and len(trace.draws) < _RANGES_READ:
                 variables = self._machine.export_variables
                 choices = choices_in_basic(self._listing, trace.visited[-1], variables)
-            trace.draws.append(Draw(draw(), self._line(), choices))
+                lowest = lowest_in_basic(self._listing, trace.visited[-1])
+            trace.draws.append(Draw(draw(), self._line(), choices, lowest))
             return trace.draws[-1].value
 
         _tap(generator, draw=noted)

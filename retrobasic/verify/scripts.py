@@ -15,7 +15,7 @@ from typing import IO, Any
 from retrobasic.devices.keys import BACKSPACE, ENTER, ESCAPE, split_keys
 from retrobasic.engine.ending import Ending, Outcome
 from retrobasic.ports import pc, timex
-from retrobasic.verify.ranges import choices_in_python
+from retrobasic.verify.ranges import choices_in_python, lowest_in_python
 from retrobasic.verify.readings import Readings
 from retrobasic.verify.trace import Answer, Draw, Trace
 
@@ -115,11 +115,14 @@ class _Partner:
         self._print(f"{answer}\n")
         return answer
 
-    def _draw(self, limit: int | None, code: str) -> float:
+    def _draw(
+        self, limit: int | None, lowest: int | None, module: str, line: int, code: str
+    ) -> float:
         if limit is not None and limit > _LARGEST_RANGE:
             raise Unsupported(f"{self._where()} draws from a range too large for BASIC")
         value = next(self._numbers)
-        self.trace.draws.append(Draw(value, self.trace.last_line, limit or choices_in_python(code)))
+        choices = limit or choices_in_python(code)
+        self.trace.draws.append(Draw(value, line, choices, lowest_in_python(code, lowest), module))
         return value if limit is None else min(int(self._below(limit, value)), limit - 1)
 
     def _clock(self) -> float:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from retrobasic.verify.comparing import Comparison
 from retrobasic.verify.differences import Difference, Kind
-from retrobasic.verify.draws import Parting
+from retrobasic.verify.draws import Parting, WrongRange
 from retrobasic.verify.printed import Span
 
 _STAND_IN = "\N{REPLACEMENT CHARACTER}"
@@ -74,15 +74,24 @@ def clues(comparison: Comparison) -> Iterator[str]:
     if first := next((each for each in comparison.findings if each.kind.is_behaviour), None):
         after = counted(first.answers, "answer")
         yield f"Behaviour first differs at {_lines(first.line, first.port_line)}, after {after}."
-    for wrong in comparison.wrong_ranges:
-        yield (
-            f"Draw {wrong.draw} has another range: {counted(wrong.choices, 'value')} at line"
-            f" {wrong.line}, but {wrong.port_choices:,} at the port's line {wrong.port_line}."
-        )
+    yield from map(range_clue, comparison.wrong_ranges)
     if comparison.parting:
         yield _parting(comparison.parting)
     elif comparison.findings:
         yield "The counts of random draws never part."
+
+
+def range_clue(wrong: WrongRange) -> str:
+    if wrong.lowest is None or wrong.port_lowest is None:
+        ours, theirs = counted(wrong.choices, "value"), f"{wrong.port_choices:,}"
+    else:
+        ours = f"{wrong.lowest} to {wrong.lowest + wrong.choices - 1}"
+        theirs = f"{wrong.port_lowest} to {wrong.port_lowest + wrong.port_choices - 1}"
+    owner = harmless(wrong.port_module) or "the port's"
+    return (
+        f"Draw {wrong.draw} has another range: {ours} at line {wrong.line},"
+        f" but {theirs} at {owner} line {wrong.port_line}."
+    )
 
 
 def _parting(parting: Parting) -> str:

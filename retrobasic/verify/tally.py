@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from retrobasic.listings.reading import Listing
+from retrobasic.verify.comparing import causes_of
 from retrobasic.verify.differences import Difference, Kind
+from retrobasic.verify.draws import WrongRange, one_for_each_place
 from retrobasic.verify.source import statements_of
 from retrobasic.verify.trials import Script, Symptom, Trial
 from retrobasic.verify.verdict import Verdict
@@ -38,6 +40,9 @@ class FuzzReport:
     never_reached: tuple[int, ...]
     """Line numbers. Remarks and DATA are in neither."""
     interrupted: bool = False
+    wrong_ranges: tuple[WrongRange, ...] = ()
+    notes: tuple[str, ...] = ()
+    """The line and likely cause of each error that a port does not share."""
 
     @property
     def verdict(self) -> Verdict:
@@ -60,6 +65,8 @@ class Tally:
     counts: Counter[Symptom] = field(default_factory=Counter)
     shared_errors: Counter[str] = field(default_factory=Counter)
     obstacles: Counter[str] = field(default_factory=Counter)
+    errors: set[str] = field(default_factory=set)
+    wrong_ranges: tuple[WrongRange, ...] = ()
 
     def add(self, trial: Trial) -> None:
         self.runs += 1
@@ -67,6 +74,8 @@ class Tally:
         self.counts.update(trial.symptoms.keys())
         self.shared_errors.update(filter(None, [trial.shared_error]))
         self.obstacles.update(filter(None, [trial.obstacle]))
+        self.errors.add(trial.error)
+        self.wrong_ranges = one_for_each_place(self.wrong_ranges + trial.wrong_ranges)
         for symptom, difference in trial.symptoms.items():
             self._offer(symptom, Example(trial.script, difference))
 
@@ -76,6 +85,8 @@ class Tally:
         self.counts += other.counts
         self.shared_errors += other.shared_errors
         self.obstacles += other.obstacles
+        self.errors |= other.errors
+        self.wrong_ranges = one_for_each_place(self.wrong_ranges + other.wrong_ranges)
         for symptom, example in other.examples.items():
             self._offer(symptom, example)
 
@@ -91,6 +102,8 @@ class Tally:
             tuple(sorted(reached)),
             tuple(sorted(lines - reached)),
             interrupted,
+            self.wrong_ranges,
+            causes_of(listing, sorted(self.errors - self.shared_errors.keys())),
         )
 
     def _offer(self, symptom: Symptom, example: Example) -> None:

@@ -17,6 +17,10 @@ class Draw(NamedTuple):
     line: int | None
     choices: int | None
     """The N of INT(RND*N), where the code shows it plainly."""
+    lowest: int | None = None
+    """Likewise the least value that it can give."""
+    module: str = ""
+    """The file that `line` is in, if a script drew through another."""
 
 
 class Answer(NamedTuple):
@@ -65,3 +69,8 @@ class Trace:
     draws: list[Draw] = field(default_factory=list)
     draw_more: Callable[[], float] = float
     """The generator, as the run left it."""
+
+    @property
+    def error(self) -> str:
+        """The message, if an error stopped the run."""
+        return self.outcome.message if self.outcome.ending is Ending.ERROR else ""

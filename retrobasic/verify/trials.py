@@ -8,6 +8,7 @@ from retrobasic.ports import load_port
 from retrobasic.verify.by_screens import keys_in_agreement
 from retrobasic.verify.comparing import Comparison, compare, first_keys, obstacle_in
 from retrobasic.verify.differences import Difference, Kind
+from retrobasic.verify.draws import WrongRange
 from retrobasic.verify.pairing import Pair
 from retrobasic.verify.recording import Detail, Typist, trace_listing, trace_port
 from retrobasic.verify.scripts import OUT_OF_TIME
@@ -41,8 +42,10 @@ class Trial(NamedTuple):
     visited: Sequence[int]
     ending: Ending
     symptoms: dict[Symptom, Difference | None]
+    error: str
     shared_error: str = ""
     obstacle: str = ""
+    wrong_ranges: tuple[WrongRange, ...] = ()
 
 
 def attempt(pair: Pair, script: Script, typist: Typist | None = None) -> Trial:
@@ -61,12 +64,14 @@ def attempt(pair: Pair, script: Script, typist: Typist | None = None) -> Trial:
     settings = pair.settings(script.seed)
     ours = trace_listing(pair.listing, script.keys, settings, detail, noted)
     script = Script(script.seed, tuple(typed))
-    trial = Trial(script, ours.visited, ours.outcome.ending, {}, obstacle=obstacle_in(ours))
+    trial = Trial(
+        script, ours.visited, ours.outcome.ending, {}, ours.error, obstacle=obstacle_in(ours)
+    )
     if out_of_keys and trial.ending is Ending.LIMIT and pair.port is None:
         return trial._replace(ending=Ending.WANTS_KEY, obstacle="")  # a game, playing on by itself
     if trial.obstacle:
         return trial
-    error = ours.outcome.message if ours.outcome.ending is Ending.ERROR else ""
+    error = ours.error
     if pair.port is None:
         return trial._replace(
             symptoms={Symptom(None, ours.last_line, error): None} if error else {}
@@ -77,6 +82,7 @@ def attempt(pair: Pair, script: Script, typist: Typist | None = None) -> Trial:
         symptoms=_symptoms(pair, comparison),
         shared_error=error if same_ending and not comparison.findings else "",
         obstacle=comparison.obstacle,
+        wrong_ranges=comparison.wrong_ranges,
     )
 
 

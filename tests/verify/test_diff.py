@@ -3,6 +3,7 @@
 import json
 from html.parser import HTMLParser
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -10,6 +11,7 @@ import retrobasic
 from retrobasic import verify
 from retrobasic.cli import main
 from retrobasic.verify import Verdict, words
+from retrobasic.verify.summary import range_clue
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "example"
 
@@ -89,7 +91,7 @@ def test_a_wrong_range_stands_out_from_a_reworded_banner(capsys):
     assert main(["diff", *files, "--keys", str(EXAMPLE / "dragon.keys"), "--seed", "3"]) == 1
     shown = [row.rstrip() for row in capsys.readouterr().out.splitlines() if "──" not in row]
     page = (EXAMPLE.parent / "preservationists.md").read_text("utf-8").splitlines()
-    assert "Draw 2 has another range: 6 values at line 80, but 5 at the port's line 19." in shown
+    assert "Draw 2 has another range: 3 to 8 at line 80, but 3 to 7 at the port's line 19." in shown
     assert [row for row in shown if row not in page] == []
 
 
@@ -283,3 +285,43 @@ def test_a_bad_argument_gets_one_line(arguments, complaint, capsys):
     Path("a.bas").write_text("10 PRINT 1")
     assert main(["diff", *arguments]) == 2
     assert complaint in capsys.readouterr().err.splitlines()[-1]
+
+
+@pytest.mark.parametrize("roll", ["randint(0, 5)", "randrange(6)  # a die", "int(random() * 6)"])
+def test_a_shifted_range_is_a_clue_only_if_the_results_differ(roll):
+    listing, script = "10 D=INT(6*RND(1)+1): PRINT D", f"from random import *\nd = {roll}\n"
+    (wrong,) = diff(listing, script + "print(d)").wrong_ranges
+    assert "1 to 6 at line 10, but 0 to 5 at the port's line 2" in range_clue(wrong)
+    assert not diff(listing, script + "print(d + 1)").wrong_ranges
+
+
+def test_a_range_that_the_line_goes_on_to_shift_is_no_clue():
+    script = "import random\nd = random.randint(0, 5) + 1\nprint(2)"
+    assert not diff("10 D=INT(6*RND)+1: PRINT 1", script).wrong_ranges
+
+
+def test_a_wrong_range_is_traced_into_the_module_that_drew():
+    Path("dice.py").write_text("from random import random\n\ndef roll(): return int(random() * 5)")
+    (wrong,) = diff("10 D=INT(RND*6)", "import dice; dice.roll()").wrong_ranges
+    assert range_clue(wrong).endswith("6 values at line 10, but 5 at dice.py line 3.")
+
+
+def test_a_game_that_is_won_too_soon_is_behaviour_and_no_echo_is_blamed():
+    listing = '10 INPUT G\n20 IF G<2 THEN PRINT "TOO LOW": GOTO 10\n30 PRINT "YOU WIN"'
+    comparison = diff(listing, "input(); print('You win')", keys="1\n2\n")
+    assert found(comparison) == [("branch", 20), ("ending", 10)]
+
+
+def test_ctrl_c_is_no_finding(monkeypatch, capsys):
+    monkeypatch.setattr(verify, "diff", Mock(side_effect=KeyboardInterrupt))
+    assert main(["diff", "track"]) == 2
+    assert "interrupted" in capsys.readouterr().err
+
+
+def test_glued_keywords_are_explained_and_repaired_on_request(capsys):
+    Path("a.bas").write_text("10 FORI=1TO2:PRINT I:NEXT")
+    Path("a.py").write_text("print(1, 2)")
+    assert main(["diff", "a.bas", "a.py"]) == 1
+    assert "--repair" in capsys.readouterr().err
+    assert main(["diff", "a.bas", "a.py", "--repair"]) == 0
+    assert "repaired 1 of its lines" in capsys.readouterr().err

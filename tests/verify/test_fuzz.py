@@ -119,3 +119,22 @@ def test_a_bad_argument_gets_one_line(options, complaint, capsys):
     assert main(["fuzz", "track", "--jobs", "1", *options]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert complaint in line
+
+
+def test_a_repair_is_offered_noted_and_repeated_in_the_replay(capsys):
+    Path("a.bas").write_text("10 FORI=1TO2:NEXT\n20 RETURN")
+    command = ["fuzz", "a.bas", "--runs", "1", "--jobs", "1", "--json"]
+    assert main(command) == 1
+    assert "--repair" in capsys.readouterr().err
+    assert main([*command, "--repair"]) == 1
+    shown = capsys.readouterr()
+    assert "repaired 1 of its lines" in shown.err
+    assert main(json.loads(shown.out)["findings"][0]["command"].split()[1:]) == 1
+    assert capsys.readouterr().out.endswith("RETURN without GOSUB in 20\n")
+
+
+def test_a_wrong_range_is_named_once(capsys):
+    Path("a.bas").write_text("10 PRINT INT(RND*6)")
+    Path("a.py").write_text("import random; print(random.randint(0, 6))")
+    main(["fuzz", "a.bas", "a.py", "--runs", "3", "--jobs", "1"])
+    assert capsys.readouterr().out.count("6 values at line 10, but 7") == 1

@@ -14,6 +14,7 @@ from retrobasic.verify.auditing import CAVEAT, audit, in_plain_words
 @click.command("audit")
 @click.argument("printout", type=FILE)
 @verifying.as_json
+@verifying.unjudged_if_interrupted()
 def command(printout: Path, as_json: bool) -> int:
     """Say whether the randomizer could have made a play-by-mail PRINTOUT.
 

@@ -20,6 +20,7 @@ from retrobasic.verify.comparing import MAX_STEPS, RUN_SECONDS
 @options.seed
 @click.option("--html", type=FILE, metavar="FILE", help="Also write the result as a web page.")
 @verifying.as_json
+@verifying.unjudged_if_interrupted()
 def command(
     original: str,
     port: str | None,

@@ -44,6 +44,7 @@ from retrobasic.verify.fuzzing import MAX_STEPS, RUN_SECONDS, RUNS, SCRIPT_RUNS
     help="The folder for the findings' key files (findings).",
 )
 @verifying.as_json
+@verifying.unjudged_if_interrupted()
 def command(
     original: str,
     port: str | None,
@@ -70,7 +71,7 @@ def command(
     """
     if all_seeds and (chosen["runs"] or not keys):
         raise RetrobasicError("--all-seeds needs --keys FILE, and takes the place of --runs")
-    for text in read_listing(original, chosen["machine"]).notes:
+    for text in read_listing(original, chosen["machine"], repair=chosen["repair"]).notes:
         note(text)
     typed = verifying.read_keys(keys)
     with worker_pool(jobs) as executor:
@@ -86,6 +87,8 @@ def command(
                 progress=progress,
                 **chosen,
             )
+        for text in report.notes:
+            note(text)
         programs = [original, port] if port else [original]
         replays = [saved(each, out, programs, _to_repeat(chosen)) for each in report.findings]
         if as_json:
@@ -99,7 +102,8 @@ def command(
 
 def _to_repeat(chosen: dict[str, Any]) -> dict[str, object]:
     """The options that a replay needs too."""
-    repeated = {name: chosen[name] for name in ("machine", "match", "accept") if chosen[name]}
+    names = "machine", "repair", "match", "accept"
+    repeated = {name: chosen[name] for name in names if chosen[name]}
     if chosen["clock"]:
         repeated["clock"] = chosen["clock"].isoformat()
     if chosen["max_steps"] != MAX_STEPS:
