@@ -23,7 +23,8 @@ _NAME = re.compile(r"(PLAYER\s*NAME|GAME)\s*:(.*)", re.IGNORECASE)
 _HEADINGS = re.compile(r"(DIE\W*)?ROLL\W*(NUMBER|NO)?\W*TYPE\W*RESULT", re.IGNORECASE)
 _FOOT = re.compile(r"KEY\s*TO\s*DIE|PROGRAM\s*TERMINATED", re.IGNORECASE)
 _MARGIN = " \t>|*#\"'\x1a\ufeff\u200b"
-_GAP = re.compile(r"[\s,;|\"']+|\.{2,}|[.):](?=\s)|\s-+\s")
+_GAP = re.compile(r"[\s,;|=\"']+|\.{2,}|[.):](?=\s)|\s-+\s")
+_ANNOTATION = re.compile(r"(?<=\d)[-+*/!(\[].*")
 _COLUMN_NAME = re.compile(r"\b(?:ROLL|TYPE|RESULT)\b[ :=#]*(?=\d)", re.IGNORECASE)
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _MISTYPED_NUMBER = re.compile(r"[0-9OoIlSB.?-]{1,9}")
@@ -86,12 +87,14 @@ def _roll(row: str, place: int, in_table: bool) -> Roll | None:
     fields = [
         part for part in _GAP.split(_COLUMN_NAME.sub(" ", row).rstrip("."), maxsplit=8) if part
     ][:3]
+    fields[2:] = [_ANNOTATION.sub("", result) for result in fields[2:]]
     if len(fields) == 3 and all(map(_NUMBER.fullmatch, fields)):
         number, kind, result = map(int, fields)
         if kind in list(Kind) and 1 <= number <= LAST_ROLL and (in_table or result <= 100):
             return Roll(number, Kind(kind), result)
     resembles = sum(bool(_MISTYPED_NUMBER.fullmatch(part)) for part in fields) == len(fields) > 1
-    if in_table and resembles and any(map(_NUMBER.fullmatch, fields)):
+    numbered = [bool(_NUMBER.fullmatch(part)) for part in fields]
+    if in_table and ((resembles and any(numbered)) or numbered[:2] == [True, True]):
         raise RetrobasicError(
             f"line {place} of the printout, {' '.join(row.split())[:40]!r}, is not a roll's number,"
             " a type from 1 to 9 and a result: mend it or take it out"

@@ -123,3 +123,13 @@ def test_several_games_in_one_file_are_judged_apart(shape):
 def test_what_cannot_be_read_is_named(text, complaint):
     with pytest.raises(retrobasic.RetrobasicError, match=complaint):
         verify.audit(text)
+
+
+@pytest.mark.parametrize("row", ["1 2 9+2", "1 2 9-1=8", "1 2 9(hit)", "Roll 1: type 2 = 9!"])
+def test_a_note_against_the_result_does_not_hide_the_roll(row):
+    assert rolls(row) == [[(1, 2, 9)]]
+
+
+def test_a_last_roll_that_cannot_be_read_is_not_passed_over():
+    with pytest.raises(retrobasic.RetrobasicError, match="line 3 "):
+        rolls("ROLL TYPE RESULT\n1 1 4\n2 1 six")
