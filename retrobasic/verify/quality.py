@@ -20,6 +20,7 @@ SUSPICIOUS = 0.001
 """A result is remarked on if fair dice would give one so extreme less often than this."""
 
 _FEWEST_A_FACE = 5  # below this the chi-square distribution is a poor guide
+_DOUBTFUL = 0.01
 _PAIRED_SIDES = 100
 _NOTICEABLE = 0.001  # a smaller correlation would take millions of rolls to show
 
@@ -146,6 +147,8 @@ def in_plain_words(report: RngReport) -> Iterator[str]:
     yield f"Serial correlation: {report.serial_correlation:+.4f}  p = {report.serial_p_value:.3f}"
     if report.serial_p_value < SUSPICIOUS:
         yield "  WEAK: whether a number is high or low tells a little about the next."
+    elif report.serial_p_value < _DOUBTFUL:
+        yield "  Doubtful: chance seldom links one roll to the next this much. Try more rolls."
     else:
         yield "  In this sample, any link between one roll and the next could be mere chance."
     yield ""

@@ -95,3 +95,8 @@ def test_the_pc_s_period_is_measured(capsys):
 def test_a_bad_argument_gets_one_line(options, capsys):
     assert main(["rng", "--machine", "ts1000", *options]) == 2
     assert len(capsys.readouterr().err.splitlines()) == 1
+
+
+def test_a_correlation_that_chance_seldom_gives_is_called_doubtful(capsys):
+    main(["rng", "--machine", "ts1000", "--test", "--die", "6"])
+    assert "p = 0.003\n  Doubtful" in capsys.readouterr().out
