@@ -22,6 +22,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 _ONE_RND_EACH = ("random", "randint", "randrange", "choice", "uniform")
+_SCREEN = os.terminal_size((80, 25))
 
 
 class Link:
@@ -85,6 +86,7 @@ def take_over_terminal(link: Link) -> None:
     sys.stdout = io.TextIOWrapper(terminal, "utf-8", "replace", newline="\n", write_through=True)
     sys.stdin = io.TextIOWrapper(io.BufferedReader(terminal), "utf-8")
     builtins.input = getpass.getpass = typed
+    vars(os).update(get_terminal_size=lambda *_: _SCREEN)
 
 
 def take_over_random(link: Link) -> None:

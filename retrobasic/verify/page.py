@@ -1,12 +1,14 @@
 """A comparison as one web page that needs nothing else."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
 from retrobasic.verify import summary
+from retrobasic.verify.alignment import aligned
 from retrobasic.verify.comparing import Comparison
 from retrobasic.verify.differences import Difference
 from retrobasic.verify.printed import Span
+from retrobasic.verify.words import letters
 
 _STYLE = """
 :root { color-scheme: light dark; --grave: #d1242f; --mild: #b58407; --well: #2a9147; }
@@ -24,6 +26,8 @@ td.text { font: 13px/1.7 ui-monospace, monospace; white-space: pre-wrap; overflo
 mark { color: inherit; background: #d4a72c55; border-radius: 2px; }
 .behaviour h2 { color: var(--grave); }
 .behaviour mark { background: var(--grave); color: white; font-weight: bold; }
+.transcripts tr:has(td) { border: 0; }
+.transcripts td { padding-block: 0; }
 .accepted { opacity: .7; }
 summary { margin-top: 2rem; cursor: pointer; font-weight: bold; }
 """
@@ -34,10 +38,7 @@ def web_page(comparison: Comparison, title: str = "Original and port") -> str:
     remarks = "".join(f"<p>{_text(clue)}</p>" for clue in summary.clues(comparison))
     notes = "".join(f"<p>Note: {_text(note)}.</p>" for note in comparison.notes)
     sections = "".join(_section(*section) for section in summary.sections(comparison))
-    transcripts = "".join(
-        f'<td class="text">{_rows(transcript)}</td>'
-        for transcript in (comparison.original_transcript, comparison.port_transcript)
-    )
+    transcripts = "".join(_level(comparison.original_transcript, comparison.port_transcript))
     return f"""<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
@@ -50,7 +51,8 @@ def web_page(comparison: Comparison, title: str = "Original and port") -> str:
 </div>
 {sections}
 <details open><summary>Both transcripts</summary>
-<table><tr><th>Original</th><th>Port</th></tr><tr>{transcripts}</tr></table>
+<table class="transcripts"><tr><th>Original</th><th>Port</th></tr>
+{transcripts}</table>
 </details>
 </html>
 """
@@ -80,8 +82,16 @@ def _marked(text: str, marks: Sequence[Span]) -> str:
     return "".join(f"<mark>{escape(part)}</mark>" if mark else escape(part) for part, mark in parts)
 
 
-def _rows(text: str) -> str:
-    return "\n".join(map(_text, text.split("\n")))
+def _level(original: str, port: str) -> Iterator[str]:
+    """Table rows that keep the transcripts level, wherever they say the same words."""
+    ours, theirs = original.split("\n"), port.split("\n")
+    for _, mine, yours in aligned(list(map(letters, ours)), list(map(letters, theirs))):
+        yield f"<tr>{_cell(ours[mine])}{_cell(theirs[yours])}</tr>\n"
+
+
+def _cell(rows: Sequence[str]) -> str:
+    text = "".join(f"{_text(row)}\n" for row in rows)
+    return f'<td class="text">{text}</td>'
 
 
 def _text(text: str) -> str:

@@ -26,6 +26,7 @@ _HARNESS = Path(__file__).with_name("harness.py")
 _LONGEST_MESSAGE = 12 * LONGEST_TRANSCRIPT  # JSON may spell a character in twelve
 _LARGEST_RANGE = 10**38
 _TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|c)|[\a\r]")
+_UNFINISHED_CODE = re.compile(r"(?:\x1b(?:\[[0-?]{0,40})?)?\Z")
 _GRACE_SECONDS = 1  # for a script that has ended to flush its files
 
 
@@ -81,6 +82,7 @@ class _Partner:
         self.trace = Trace(original.started)
         self._name = script.name
         *answers, self._unfinished = _typed_lines(keys)
+        self._held = ""
         self._answers = iter(answers)
         self._below = pc.below if machine == "gwbasic" else timex.below
         drawn = [draw.value for draw in original.draws]
@@ -102,6 +104,10 @@ class _Partner:
         raise _Over(Ending.ERROR, "its process ended abruptly")
 
     def _print(self, text: str) -> None:
+        """A script that prints a letter at a time sends its colour codes in pieces."""
+        text = self._held + text
+        self._held = _UNFINISHED_CODE.findall(text)[0]
+        text = text.removesuffix(self._held)
         self.trace.transcript.add(_TERMINAL_CODE.sub("", text), self.trace.last_line)
         if self.trace.transcript.size > LONGEST_TRANSCRIPT:
             raise _too_much()

@@ -325,3 +325,16 @@ def test_glued_keywords_are_explained_and_repaired_on_request(capsys):
     assert "--repair" in capsys.readouterr().err
     assert main(["diff", "a.bas", "a.py", "--repair"]) == 0
     assert "repaired 1 of its lines" in capsys.readouterr().err
+
+
+def test_the_page_keeps_the_transcripts_level():
+    page = verify.web_page(diff('10 PRINT "A": PRINT: PRINT "BYE"', "print('Hi\\nBye')"))
+    assert '<tr><td class="text">BYE\n\n</td><td class="text">Bye\n\n</td></tr>' in page
+
+
+def test_a_script_may_centre_a_banner_and_type_it_slowly_in_colour():
+    script = """import os
+for letter in "\\x1b[1;32m" + "Hi".center(os.get_terminal_size().columns) + "\\x1b[0m":
+    print(letter, end="", flush=True)
+"""
+    assert diff('10 PRINT "HI"', script).port_transcript == "Hi".center(80)
