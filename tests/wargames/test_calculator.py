@@ -5,10 +5,12 @@ import pytest
 import xvfb
 from retrobasic.cli import main
 from retrobasic.frontends.calculator import Form
+from retrobasic.frontends.calculator.background import Background
 from retrobasic.frontends.calculator.calculator import Calculator
 from retrobasic.frontends.calculator.canvas import HEIGHT, WIDTH, Canvas
 from retrobasic.frontends.surfaces import pygame
 from retrobasic.wargames import dice_source
+from retrobasic.wargames.progress import watched_range
 
 KEYS = {"\t": pygame.K_TAB, "\b": pygame.K_BACKSPACE, "\x1b": pygame.K_ESCAPE}
 KEYS |= {"←": pygame.K_LEFT, "→": pygame.K_RIGHT, "↑": pygame.K_UP, "↓": pygame.K_DOWN}
@@ -144,3 +146,36 @@ def test_the_real_window_takes_keys_and_clicks_after_being_resized(player):
         place = [str(leave.centerx // 2), str(leave.centery // 2)]
         desktop.xdotool("mousemove", "--window", window, *place, "click", "1")
         assert run.wait(xvfb.PATIENCE) == 0
+
+
+def test_holding_a_plus_repeats_it_while_the_pointer_stays(player):
+    player.type("bl")
+    row = player.area("attacker Armor")
+    player.calculator.click(row.right - 5, row.centery)
+    player.calculator.hold()
+    player.calculator.point(row.right - 5, player.area("attacker Fighter").centery)
+    player.calculator.hold()
+    assert player.form.force("attacker") == {"armor": 2}
+
+
+def test_a_units_hint_follows_the_switches_and_the_kind(player):
+    player.type("bns↓")
+    assert "Cost 8, hits on 3." in player.sees()
+    player.type("a↓↓↓↓")
+    assert "Bombards once, and cannot be hit." in player.sees()
+
+
+def test_a_new_question_abandons_a_long_calculation():
+    background, steps = Background(), []
+
+    def long_job():
+        for step in watched_range(100):
+            steps.append(step)
+            if step == 40:
+                steps.append(background.status)
+                background.ask(lambda: "newer")
+
+    background.ask(long_job)
+    while background.busy:
+        background.attend()
+    assert (steps[-1], background.answer) == ("Working... 40%", "newer")

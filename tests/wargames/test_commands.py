@@ -143,3 +143,13 @@ def test_only_certainty_reads_as_certain():
         ">99.99%",
         "100%",
     ]
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_a_slow_battle_shows_its_progress_only_on_a_terminal(capsys, monkeypatch, is_terminal):
+    monkeypatch.setattr("retrobasic.cli.battle_progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: is_terminal)
+    assert main(["battle", "3 inf", "3 inf", "--battles", "4"]) == 0
+    shown = capsys.readouterr().err
+    for line in "Working out the odds:  50%", "Fighting:  75%":
+        assert (line in shown) == is_terminal

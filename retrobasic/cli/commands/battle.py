@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from retrobasic.cli.battle_progress import progress_shown
 from retrobasic.cli.battle_report import BattleReport
 from retrobasic.cli.messages import note
 from retrobasic.cli.plotting import figure_saved_to
@@ -13,6 +14,7 @@ from retrobasic.cli.wargame_options import dice_and_output, print_json
 from retrobasic.errors import RetrobasicError
 from retrobasic.wargames import DiceSource, dice_source
 from retrobasic.wargames.battle import Battle, Fight, halls_estimate, odds, sample, top_ten
+from retrobasic.wargames.battle.calculation import TOP
 from retrobasic.wargames.battle.editions import EDITIONS, KINDS
 from retrobasic.wargames.battle.fight import HALLS_SAMPLE, LARGEST_SAMPLE
 from retrobasic.wargames.battle.setup import TooIntricate
@@ -104,9 +106,13 @@ def _report(
         wanted["sample"] or wanted["battles"],
     )
     try:
-        report.odds = odds(battle)
-        report.estimate = halls_estimate(battle) if wanted["hall"] else None
-        report.top_ten = top_ten(battle) if wanted["top_ten"] else None
+        with progress_shown("Working out the odds"):
+            report.odds = odds(battle)
+            report.estimate = halls_estimate(battle) if wanted["hall"] else None
+            if wanted["top_ten"] and battle.no_loss_of_air:  # breaking off changes the results
+                report.top_ten = top_ten(battle)
+            elif wanted["top_ten"]:
+                report.top_ten = list(report.odds.results.items())[:TOP]
     except TooIntricate:
         if odds_needed or not (fighting or sampling):
             raise
@@ -117,7 +123,8 @@ def _report(
         if wanted["fight"]:
             report.fight.complete()
     if sampling:
-        report.sample = sample(battle, wanted["battles"] or HALLS_SAMPLE, dice)
+        with progress_shown("Fighting"):
+            report.sample = sample(battle, wanted["battles"] or HALLS_SAMPLE, dice)
     return report
 
 

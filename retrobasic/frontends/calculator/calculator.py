@@ -34,6 +34,7 @@ class Calculator:
             menu.set_up(form.kind)
         self._pointer: tuple[int, int] | None = None
         self._typing = False
+        self._held: tuple[int, int] | None = None
 
     def attend(self) -> bool:
         """Bring the page up to date, and tell whether it has something new to show."""
@@ -44,10 +45,20 @@ class Calculator:
 
     def click(self, x: int, y: int) -> None:
         self.point(x, y)
-        self._typing = False
+        self._typing, self._held = False, None
         if (widget := self._hovered()) and widget.enabled:
             self.pages[-1].focus = widget.name
+            if isinstance(widget, Counter) and widget.step_at(x, y):
+                self._held = (x, y)
             widget.click(x, y)
+
+    def hold(self) -> None:
+        """The mouse button is still down, which repeats a plus or minus that is still under it."""
+        widget = self._hovered()
+        if isinstance(widget, Counter) and self._held and self._pointer:
+            step = widget.step_at(*self._held)
+            if step == widget.step_at(*self._pointer):
+                widget.set(widget.value + step)
 
     def turn_wheel(self, notches: int) -> None:
         self._typing = False

@@ -163,7 +163,7 @@ class ExecutePage(Page):
         if isinstance(exact, list):
             _draw_ranking(canvas, lower, "Top ten, exact", [(r, percent(p)) for r, p in exact])
         else:
-            draw_notice(canvas, lower, f"{exact}." if exact else "Working...")
+            draw_notice(canvas, lower, f"{exact}." if exact else self._exact.status)
 
 
 def _draw_ranking(canvas: Canvas, area: Rect, title: str, rows: list[tuple[Result, str]]) -> None:

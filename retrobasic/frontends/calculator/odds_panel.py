@@ -48,14 +48,19 @@ def calculate(battle: Battle, with_hall: bool) -> Calculation:
 
 
 def draw_calculation(
-    canvas: Canvas, room: Rect, found: Calculation, stale: bool, timed: bool
+    canvas: Canvas, room: Rect, found: Calculation, working: str, timed: bool
 ) -> None:
+    """`working` tells how far newer odds have got, if these are stale."""
     canvas.text(found.aim, room.x, room.y)
     canvas.text(
-        percent(found.odds.win), room.x, room.y + LINE, look.SHADOW if stale else look.NAVY, size=3
+        percent(found.odds.win),
+        room.x,
+        room.y + LINE,
+        look.SHADOW if working else look.NAVY,
+        size=3,
     )
-    if stale or timed:
-        status = "Working..." if stale else f"Took {found.seconds:.3f} s"
+    if working or timed:
+        status = working or f"Took {found.seconds:.3f} s"
         canvas.text(status, room.right, room.y, look.MUTED, "right")
     if found.estimate:
         canvas.text("Hall's approximation", room.right, room.y + 24, look.MUTED, "right")

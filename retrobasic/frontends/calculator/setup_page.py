@@ -14,6 +14,7 @@ from retrobasic.frontends.calculator.page import BUTTON_ROW, MARGIN, Page, draw_
 from retrobasic.frontends.calculator.widgets import Button, Counter, Switch, Widget
 from retrobasic.wargames import DiceSource
 from retrobasic.wargames.battle import Battle
+from retrobasic.wargames.battle.army import hit_number
 from retrobasic.wargames.battle.editions import EDITIONS, ROLES, Role
 from retrobasic.wargames.battle.forces import MOST_UNITS
 from retrobasic.wargames.battle.setup import MOST_ROUNDS
@@ -37,7 +38,7 @@ _SWITCHES = {
     "super_subs": ("&Super subs", "Attacking submarines hit on 3 or less."),
     "low_luck": ("Lo&w luck", "Hit numbers are added up, and only the remainder is rolled for."),
 }
-_COUNTER_HINT = "Type a number, or use + - or the wheel. Shift+Up/Down changes the order of loss."
+_COUNTER_HINT = "Type a number, or use + - or the wheel."
 
 _LEFT = Rect(MARGIN, 40, 476, 28)
 _RIGHT = Rect(508, 40, 484, 28)
@@ -90,12 +91,13 @@ class SetupPage(Page):
         canvas.bevel(Rect(_LEFT.x, _SWITCHES_TOP - 12, _LEFT.width, 4), look.FACE, sunken=True)
 
         room, answer = canvas.panel(_ODDS), self._background.answer
+        working = self._background.status if self.busy else ""
         if not self._battle:
             draw_notice(canvas, room, self._fault)
         elif isinstance(answer, Calculation):
-            draw_calculation(canvas, room, answer, stale=self.busy, timed=self._timed)
+            draw_calculation(canvas, room, answer, working, self._timed)
         else:
-            draw_notice(canvas, room, "Working..." if self.busy else f"{answer}.")
+            draw_notice(canvas, room, working or f"{answer}.")
 
     def _follow_form(self) -> None:
         try:
@@ -147,14 +149,19 @@ class SetupPage(Page):
                     partial(form.set_count, role, name),
                     colour=look.SIDE_COLOURS[role],
                     move=partial(form.move, role, name) if form.can_move(name) else None,
-                    hint=f"{self._values(role, name)} {_COUNTER_HINT}",
+                    hint=self._unit_hint(role, name),
                     group=role,
                 )
 
-    def _values(self, role: Role, name: str) -> str:
+    def _unit_hint(self, role: Role, name: str) -> str:
         unit = self._form.edition.units[name]
-        hits_on = unit.attack if role == "attacker" else unit.defence
-        return f"Cost {unit.cost}, {f'hits on {hits_on}' if hits_on else 'no die'}."
+        hits_on = hit_number(unit, role, self._form.is_on)
+        values = f"Cost {unit.cost}, {f'hits on {hits_on}' if hits_on else 'no die'}."
+        if self._form.can_move(name):
+            loss = "Shift+Up/Down changes the order of loss."
+        else:
+            loss = "Always lost last." if unit.lost_last else "Bombards once, and cannot be hit."
+        return f"{values} {_COUNTER_HINT} {loss}"
 
     def _options(self) -> Iterator[Widget]:
         form = self._form
@@ -187,7 +194,7 @@ class SetupPage(Page):
         for label, name, most in retreats:
             area = next(areas).union(next(areas)).move(0, 6)
             store = partial(setattr, form, name)
-            hint = "Type a number, or use + - or the wheel. 0 means a fight to the finish."
+            hint = f"{_COUNTER_HINT} 0 means a fight to the finish."
             yield Counter(area, label, getattr(form, name), most, store, zero="no", hint=hint)
 
     def _buttons(self) -> Iterator[Widget]:

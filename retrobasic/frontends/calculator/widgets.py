@@ -92,10 +92,14 @@ class Counter(Widget):
     def set(self, value: int) -> None:
         self.store(max(0, min(value, self.most)))
 
-    def click(self, x: int, y: int) -> None:
+    def step_at(self, x: int, y: int) -> int:
+        """1 on the plus button, -1 on the minus, and 0 elsewhere."""
         less, _, more = self._parts()
-        if less.collidepoint(x, y) or more.collidepoint(x, y):
-            self.set(self.value + (1 if x >= more.x else -1))
+        return more.collidepoint(x, y) - less.collidepoint(x, y)
+
+    def click(self, x: int, y: int) -> None:
+        if step := self.step_at(x, y):
+            self.set(self.value + step)
         elif self.move and x < self.area.x + _HANDLE_WIDTH:
             self.move(-1 if y < self.area.centery else 1)
 

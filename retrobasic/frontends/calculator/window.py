@@ -12,6 +12,8 @@ _SCALES = (2, 1.5, 1)
 _SHARE_OF_DESKTOP = 0.9
 _WHITE_ON_BLUE = 0x1F
 _KEY_REPEAT_MS = (350, 50)
+_HOLD_DELAY_MS, _HOLD_REPEAT_MS = 350, 90
+_STILL_HELD = pygame.event.custom_type()
 _BUSY_WAIT_MS, _IDLE_WAIT_MS = 5, 250
 _COMMAND_KEYS = pygame.KMOD_CTRL | pygame.KMOD_GUI
 
@@ -33,6 +35,7 @@ def run_calculator(form: Form, dice: DiceSource, at_menu: bool) -> None:
                 if calculator.pages:
                     _handle(calculator, event)
     finally:
+        pygame.time.set_timer(_STILL_HELD, 0)
         pygame.display.quit()
 
 
@@ -72,6 +75,10 @@ def _handle(calculator: Calculator, event: pygame.event.Event) -> None:
             calculator.point(*_on_canvas(event.pos))
         case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
             calculator.click(*_on_canvas(event.pos))
+            pygame.time.set_timer(_STILL_HELD, _HOLD_DELAY_MS, loops=1)
+        case kind if kind == _STILL_HELD and pygame.mouse.get_pressed()[0]:
+            calculator.hold()
+            pygame.time.set_timer(_STILL_HELD, _HOLD_REPEAT_MS, loops=1)
         case pygame.MOUSEWHEEL:
             calculator.point(*_on_canvas(pygame.mouse.get_pos()))
             calculator.turn_wheel(event.y)

@@ -1,8 +1,9 @@
 """One side of a battle: what it fires, and what it loses."""
 
 from collections import Counter
+from collections.abc import Callable
 from enum import Enum
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from retrobasic.wargames.battle.editions import EDITIONS, Role, Unit
@@ -40,6 +41,13 @@ class _Place(NamedTuple):
     unit: Unit
     is_damage: bool = False
     """The first hit on a two-hit ship, which costs no unit."""
+
+
+def hit_number(unit: Unit, role: Role, is_on: Callable[[str], bool]) -> int:
+    """What the unit hits on without support, given which switches of `Battle` are on."""
+    if role == "defender":
+        return _JETS if unit.name == "fighter" and is_on("jet_power") else unit.defence
+    return _SUPER_SUBS if unit.name == "submarine" and is_on("super_subs") else unit.attack
 
 
 class Army:
@@ -169,17 +177,13 @@ class Army:
 
     def _shots(self, name: str, count: int, force: Force) -> list[Shots]:
         battle, unit = self.battle, self.edition.units[name]
-        if self.role == "defender":
-            shots = [
-                Shots(count, _JETS if name == "fighter" and battle.jet_power else unit.defence)
-            ]
-        elif name == "infantry":
+        hits_on = hit_number(unit, self.role, partial(getattr, battle))
+        heavy = self.edition.heavy_bombers if battle.heavy_bombers else None
+        if self.role == "attacker" and name == "infantry":
             supported = min(count, force.get("artillery", 0))
-            shots = [Shots(count - supported, unit.attack), Shots(supported, _SUPPORTED_INFANTRY)]
-        elif name == "bomber" and battle.heavy_bombers and (heavy := self.edition.heavy_bombers):
-            shots = [Shots(count * heavy["dice"], unit.attack, heavy["best_of"])]
-        elif name == "submarine" and battle.super_subs:
-            shots = [Shots(count, _SUPER_SUBS)]
+            shots = [Shots(count - supported, hits_on), Shots(supported, _SUPPORTED_INFANTRY)]
+        elif self.role == "attacker" and name == "bomber" and heavy:
+            shots = [Shots(count * heavy["dice"], hits_on, heavy["best_of"])]
         else:
-            shots = [Shots(count, unit.attack)]
+            shots = [Shots(count, hits_on)]
         return [each for each in shots if each.number and each.hits_on]

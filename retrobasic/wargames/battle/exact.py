@@ -22,6 +22,7 @@ from retrobasic.wargames.battle.positions import (
 )
 from retrobasic.wargames.battle.setup import TooIntricate
 from retrobasic.wargames.battle.volleys import Reach
+from retrobasic.wargames.progress import watched_range
 
 MOST_PAIRS_ON_LAND, MOST_PAIRS_AT_SEA = 1_000_000, 400_000
 _BELOW_ROUNDING = 1e-18
@@ -75,7 +76,7 @@ class Matrix:
         if most_rounds is None:
             self._fight_to_the_end()
             return
-        for _ in range(1, most_rounds):
+        for _ in watched_range(most_rounds - 1):
             if self._fighting.sum() > _BELOW_ROUNDING:
                 self._fight_round(dropping_below, first_round=False)
 
@@ -110,7 +111,7 @@ class Matrix:
         """
         fighting, struck = self._fighting, np.zeros_like(self._fighting)
         has_first_strike = any(self._fire(Step.FIRST_STRIKE, False))
-        for row in range(len(self._attacker)):
+        for row in watched_range(len(self._attacker)):
             occupied = np.flatnonzero(fighting[row] + struck[row])
             if not len(occupied):
                 continue

@@ -8,6 +8,7 @@ from retrobasic.wargames.battle.combat import Combat, Result, Verdict
 from retrobasic.wargames.battle.forces import Force
 from retrobasic.wargames.battle.setup import Battle
 from retrobasic.wargames.battle.volleys import Volley
+from retrobasic.wargames.progress import watched_range
 from retrobasic.wargames.rolling import DiceSource, dice_source
 from retrobasic.wargames.words import check_whole
 
@@ -119,7 +120,7 @@ def sample(
     check_whole(battles, "the number of battles", 1, LARGEST_SAMPLE)
     fight = Fight(battle, dice)
     results: Counter[Result] = Counter()
-    for _ in range(battles):
+    for _ in watched_range(battles):
         results[fight.complete()] += 1
         fight.reset()
     return results
