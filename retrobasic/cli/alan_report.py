@@ -107,7 +107,7 @@ class AlanReport:
         rows = [
             [
                 method.name,
-                f"{method.earliest} to {method.latest or 'never'}",
+                _turns_of(method),
                 f"{float(method.mean):.2f}",
                 f"{method.deviation:.2f}",
                 percent(method.by(self.turn)),
@@ -123,3 +123,11 @@ class AlanReport:
             key: getattr(method, key) for key in ("name", "earliest", "latest", "mean", "deviation")
         }
         return figures | {"turn": self.turn, "cumulative": method.by(self.turn)}
+
+
+def _turns_of(method: Method) -> str:
+    if method.latest == method.earliest:
+        return str(method.earliest)
+    return (
+        f"{method.earliest} to {method.latest}" if method.latest else f"{method.earliest} onwards"
+    )

@@ -8,7 +8,10 @@ from retrobasic.errors import RetrobasicError
 
 LONGEST_TEXT = 2000
 
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+_NUMBER_WORDS = (
+    "zero one two three four five six seven eight nine ten eleven twelve"
+    " thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
+)
 NUMBER_WORDS = {word: number for number, word in enumerate(_NUMBER_WORDS.split())}
 NUMBER_WORDS |= {"a": 1, "an": 1}
 

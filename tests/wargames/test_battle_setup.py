@@ -20,6 +20,8 @@ from retrobasic.wargames.battle.editions import EDITIONS
         "infantry (3), tanks (2) & a fighter",
         "three infantrymen, two tanks and one fighter.",
         "\ufeff ３\xa0inf.  2 armors\t1 fig",
+        "- 3 inf\n- 2 tanks\n• 1 fighter",
+        "3 inf | 2 arm | 1 ftr | 0 strategic bombers",
         "1 inf, 2 tanks, 2 infantries with 1 fighter",
     ],
 )
@@ -64,6 +66,9 @@ def test_an_order_of_loss_puts_its_units_first(order):
         ("-1 inf", "1 inf", {}, "from 0 to 200, not -1"),
         ("1.5 inf", "1 inf", {}, "needs one whole count"),
         (".5 inf", "1 inf", {}, "needs one whole count"),
+        ("3 inf tank", "1 inf", {}, "'inf tank' needs one whole count"),
+        ("2 heavy bombers", "1 inf", {}, "add --heavy-bombers"),
+        ("2 super submarines", "1 sub", {"kind": "naval"}, "add --super-subs"),
         ("3 inf 2", "1 inf", {}, "needs one whole count"),
         ("1,000 inf", "1 inf", {}, "needs one whole count"),
         ("9999999999 inf", "1 inf", {}, "from 0 to 200"),

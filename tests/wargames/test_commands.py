@@ -59,7 +59,8 @@ def test_the_alan_roll(run):
     assert [method["latest"] for method in report["methods"]] == [36, 10, 18, None, 6]
     text = run("alan --die 6 --target 35 --compare")
     assert "10 24.32% 46.37% ████" in text
-    assert "Turn after a 6 2 to never 7.00 5.48 80.62%" in text
+    assert "Turn after a 6 2 onwards 7.00 5.48 80.62%" in text
+    assert "Fixed turn 10 10 10.00" in text
 
 
 def test_the_roller_asks_again_after_a_slip_and_stops_when_answers_run_out(run, monkeypatch):

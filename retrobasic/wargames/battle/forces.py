@@ -28,7 +28,7 @@ _NICKNAMES = {
     "destroyer": "dd dst",
     "fighter": "ftr fgt jet jetfighter",
     "cruiser": "ca crs",
-    "bomber": "bmb bmr bmbr",
+    "bomber": "bmb bmr bmbr strategicbomber",
     "carrier": "cv ac aircraftcarrier",
     "battleship": "bb bs bship",
 }
@@ -36,9 +36,11 @@ _SHORTEST_PREFIX = 3
 _SPELLINGS = {
     spelling: name for name, nicknames in _NICKNAMES.items() for spelling in nicknames.split()
 } | {name[:end]: name for name in _NICKNAMES for end in range(_SHORTEST_PREFIX, len(name) + 1)}
+_SUPER_WEAPONS = {"heavybomber": "--heavy-bombers", "supersub": "--super-subs"}
 _SAME_IN_PLURAL = ("antiaircraft", "infantry", "artillery", "armor")
 
-_SEPARATOR = re.compile(r"[,;+&/\n]|\band\b|\bplus\b|\bwith\b")
+_SEPARATOR = re.compile(r"[,;+&/|\n]|\band\b|\bplus\b|\bwith\b")
+_BULLET = re.compile(r"^\s*[-*•]\s+", re.MULTILINE)
 _TIMES = re.compile(r"(?<=\d)\s*[x*]|(?:\bx|[*:=])(?=\s*-?\d)")
 _TOKEN = re.compile(r"-?(?:\d+(?:\.\d+)?|(?<!\w)\.\d+)|[^\d\s.()]+")
 
@@ -87,12 +89,22 @@ def counted(name: str, count: int) -> str:
     return f"{count} {name}{'' if count == 1 or name in _SAME_IN_PLURAL else 's'}"
 
 
+def _spelled(letters: str) -> str | None:
+    return next((_SPELLINGS[word] for word in singulars(letters) if word in _SPELLINGS), None)
+
+
 def unit_named(text: str, likely: Sequence[str]) -> str:
     """The unit's proper name. If there is none, the error suggests one of `likely`."""
     letters = re.sub(r"[\s.'’-]", "", folded(text, "a unit's name"))
-    for word in singulars(letters):
-        if word in _SPELLINGS:
-            return _SPELLINGS[word]
+    if name := _spelled(letters):
+        return name
+    for weapon, option in _SUPER_WEAPONS.items():
+        if letters.startswith(weapon):
+            raise RetrobasicError(
+                f"{quoted(text)} is not a unit: name the plain one, and add {option}"
+            )
+    if len({_spelled(word) for word in text.split()} - {None}) > 1:
+        raise _unpaired(text)
     spellings = {
         spelling: name for name in likely for spelling in [name, *_NICKNAMES[name].split()]
     }
@@ -123,7 +135,7 @@ def read_order(order: str | Sequence[str], likely: Sequence[str]) -> list[str]:
 
 def _items(text: str) -> Iterator[tuple[str, int]]:
     """Counts may stand before their units or after them, but not both ways between two commas."""
-    for phrase in _SEPARATOR.split(folded(text, "a force")):
+    for phrase in _SEPARATOR.split(_BULLET.sub("", folded(text, "a force"))):
         parts = _counts_and_names(phrase)
         if len(parts) == 1 and isinstance(parts[0], str):
             parts = [1, *parts]

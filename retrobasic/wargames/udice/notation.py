@@ -28,6 +28,8 @@ _TERM = re.compile(
 )
 # "d6-d4", "d6 d4" and "boost and setback" are each two dice, not one long name.
 _NEXT_DIE = re.compile(r"[ -](?=d\d)| (?:and|plus)\b")
+_SPELLED_SIGN = re.compile(r"(?:(?P<minus> minus |\+ ?- ?)| plus )(?=\d|d[\d%])")
+_DICE_TRICK = re.compile(r"d\d+ ?(?:k[hl]?|d[hl]|r|keep|drop|reroll|explod)(?:\d|\b|ing)")
 _NUMERIC_NAME = re.compile(r"d(\d+|%)")
 _NICKNAMES = {"df": "fudge", "fate": "fudge"}
 
@@ -63,7 +65,7 @@ def parse_pool(text: str, sets: Sequence[DiceSet] = ()) -> Pool:
 
 
 def _terms(text: str, known: Sequence[DiceSet]) -> Iterator[_Term]:
-    text = text.removesuffix(",")
+    text = _SPELLED_SIGN.sub(lambda sign: "-" if sign["minus"] else "+", text.rstrip(",."))
     place = 0
     while place < len(text):
         match = _TERM.match(text, place)
@@ -122,6 +124,12 @@ def _numeric(term: _Term, name: str, known: Sequence[DiceSet]) -> Die:
     if not sets:
         hint = suggestion(term.set_name or "", [each.name for each in known])
         raise RetrobasicError(f"there is no dice set {quoted(term.set_name)}: {hint}")
+    if _DICE_TRICK.match(name):
+        raise RetrobasicError(
+            f"cannot roll {quoted(name)}: a pool cannot keep, drop or reroll dice"
+        )
+    if sum(any(_die_in(each, word) for each in sets) for word in name.split()) > 1:
+        raise RetrobasicError(f"there is no die {quoted(name)}: put + or a comma between dice")
     names = {die.casefold(): die for each in sets for die in each.dice}
     raise RetrobasicError(f"there is no die {quoted(name)}: {suggestion(name, names)}")
 

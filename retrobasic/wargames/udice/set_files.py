@@ -29,6 +29,7 @@ MOST_RELATIONSHIPS = 100
 
 _BUNDLED = Path(__file__).parent / "sets"
 _TYPE_NAMES = {dict: "a table", list: "a list", str: "text in quotes", int: "a whole number"}
+_BLANKS = ("blank", "none", "nothing", "empty", "-", "_")
 _LOOK_ALIKES = re.compile("[“”‘’−–—\xa0\u200b\ufeff]")
 
 Value = TypeVar("Value")
@@ -70,7 +71,11 @@ def parse_set(text: str, name: str = "custom") -> DiceSet:
         with _place(f"symbol {quoted(symbol)}"):
             if not re.fullmatch(r"[^\s,]+", symbol):
                 raise RetrobasicError("a symbol's name must be one word")
-            symbols[symbol] = _values(_expect(table, dict, "it"), known)
+            if not isinstance(table, dict):
+                raise RetrobasicError(
+                    f"it must be a table such as {{ hits = 1 }}, not {quoted(table)}"
+                )
+            symbols[symbol] = _values(table, known)
     dice = _dice(_entry(document, "dice", dict, {}), known, symbols)
     return DiceSet(name, _printable(_entry(document, "about", str, "")), relationships, dice)
 
@@ -150,6 +155,10 @@ def _symbol(word: str, symbols: dict[str, list[FaceValue]]) -> list[FaceValue]:
         return symbols[word]
     if all(letter in symbols for letter in word):
         hint = "put spaces between symbols"
+    elif word.casefold() in _BLANKS:
+        hint = 'write a blank face as ""'
+    elif re.fullmatch(r"[-+]?\d+", word):
+        hint = "write a number without quotes, and a symbol as often as it appears"
     elif symbols:
         hint = suggestion(word, {symbol.casefold(): quoted(symbol) for symbol in symbols})
     else:
