@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 from retrobasic.dialects import DIALECTS
@@ -11,6 +11,7 @@ from retrobasic.listings.shapes import KEYWORDS, code_in
 _CONVINCING_LEAD = 5
 _MOST_LINES = 1500  # if so many suit both machines, more will not settle it
 _FIRST_WORD = re.compile(r"\s*(\w*)")
+_TS1000_HABITS = re.compile(r"\b(?:LET |PI\b|INT \()")
 _FIRST_WORDS = {*KEYWORDS, "GO", "CONTINUE", "RANDOMISE"}
 
 
@@ -25,6 +26,12 @@ def detect_machine(lines: Iterable[str], comments: Iterable[str]) -> str | None:
             break
     (winner, most), (_, fewest) = votes.most_common()
     return winner if most > fewest else None
+
+
+def likelier_machine(lines: Collection[str]) -> str:
+    """For a tie. The TS1000 must have LET, which the PC's programmers seldom troubled with."""
+    has_habits = any(_TS1000_HABITS.search(code_in(line)) for line in lines)
+    return "ts1000" if has_habits and "".join(lines).isupper() else "gwbasic"
 
 
 def _suited(line: str) -> set[str]:

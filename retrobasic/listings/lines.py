@@ -14,7 +14,8 @@ LONGEST_TEXT = 300_000
 MOST_ROWS = 15_000
 
 _LINE_END = re.compile(r"\r*\n\r?(?!\n)|\r*\n|\r|[\u2028\u2029]")
-_END_OF_FILE = re.compile("\x1a|\0+$")
+_END_OF_FILE = "\x1a"
+_LONGEST_QUOTATION = 3  # lines
 _NO_PROGRAM = "it is not a listing, a GW-BASIC file or a ZX81 tape"
 
 
@@ -25,7 +26,7 @@ class Found(NamedTuple):
 
 
 def find_lines(text: str, *, from_dos: bool = False) -> Found:
-    text = _END_OF_FILE.split(text, maxsplit=1)[0]
+    text = text.partition(_END_OF_FILE)[0].rstrip("\0")
     if "\0" in text:
         raise RetrobasicError(_NO_PROGRAM)
     text, undone = undo_typography(text, from_dos=from_dos)
@@ -56,9 +57,13 @@ def _main_listing(layout: Layout) -> tuple[list[Line], list[str]]:
     if not blocks:
         raise RetrobasicError(f"it has no program lines: {_NO_PROGRAM}")
     kept, doubts = [blocks[0]], []
+    taken = {line.number for line in blocks[0]}
     for block in blocks[1:]:
-        if all(_are_in_order(block, other) for other in kept[:100]):
+        numbers = {line.number for line in block}
+        is_further_part = len(block) > _LONGEST_QUOTATION and not numbers & taken
+        if is_further_part or all(_are_in_order(block, other) for other in kept[:100]):
             kept.append(block)
+            taken |= numbers
         else:
             row = block[0].rows[0].position + 1
             doubts.append(

@@ -11,12 +11,12 @@ from retrobasic.errors import RetrobasicError
 from retrobasic.files import decoded, read_bytes
 from retrobasic.listings.bundled import bundled_programs
 from retrobasic.listings.cures import cures
-from retrobasic.listings.detection import detect_machine
+from retrobasic.listings.detection import detect_machine, likelier_machine
 from retrobasic.listings.lines import find_lines
 from retrobasic.resources import PROGRAMS
 
 _UNDECIDED = (
-    "the listing suits either machine equally, so it is taken for GW-BASIC;"
+    "the listing suits either machine equally, so it is taken for {};"
     " choose with --machine gwbasic or --machine ts1000"
 )
 
@@ -121,6 +121,8 @@ def source_from_bytes(data: bytes, machine: str | None) -> Source:
 def _from_text(text: str, machine: str | None, *, from_dos: bool = False) -> Source:
     lines, comments, notes = find_lines(text, from_dos=from_dos)
     chosen = machine or detect_machine(lines.values(), comments)
-    notes += [] if chosen else [_UNDECIDED]
-    lines, more_notes = dialect_of(chosen or "gwbasic").listing.normalised(lines)
-    return Source(chosen or "gwbasic", lines, (*notes, *more_notes), tuple(comments))
+    if not chosen:
+        chosen = likelier_machine(lines.values())
+        notes.append(_UNDECIDED.format(dialect_of(chosen).title))
+    lines, more_notes = dialect_of(chosen).listing.normalised(lines)
+    return Source(chosen, lines, (*notes, *more_notes), tuple(comments))

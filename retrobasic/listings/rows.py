@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from retrobasic.listings.run_together import RUN_ON
@@ -17,7 +17,8 @@ from retrobasic.listings.shapes import (
 
 _NUMBERED = re.compile(r"\s*([0-9]{1,9})(.*)", re.DOTALL)
 _CARRIES_ON = re.compile(r"\s*(?::|(?:ELSE|THEN|AND|OR)\b)", re.IGNORECASE)
-_CLOSING_QUOTE = re.compile(r'[^"]*\S" *(?:$|[:;,)+])')
+_CLOSING_QUOTE = re.compile(r'(?! *L?PRINT"[^"])[^"]*[^\s=;,(+]" *(?:$|[:;,)+])', re.IGNORECASE)
+_COMMENT = re.compile(r"\s*#(?! ?\d+ *(?:$|[,:]|AS ))")  # but not a file's number
 _FENCE = re.compile(r"\s*(?:```|~~~)[\w-]*\s*")
 _NARROWEST_WRAP = 20
 _FULL_SHARE = 0.7  # of the widest row; a proportional font wraps unevenly
@@ -37,10 +38,11 @@ class Row(NamedTuple):
 
     @property
     def is_evident_line(self) -> bool:
-        if self.number is None or not starts_statement(self.rest):
+        if self.number is None:
             return False
-        in_capitals = self.rest.lstrip()[:2].isupper()
-        return in_capitals or not reads_as_prose(self.rest) or is_sound(self.rest)
+        if not starts_statement(self.rest):
+            return self.rest.startswith(" :") and is_sound(self.rest)
+        return code_in(self.rest).isupper() or not reads_as_prose(self.rest) or is_sound(self.rest)
 
 
 @dataclass
@@ -66,12 +68,20 @@ class RowSorter:
     def __init__(self, texts: list[str]) -> None:
         self._rows = [Row.of(position, text) for position, text in enumerate(texts)]
         self._evident = [row.is_evident_line for row in self._rows]
-        for row, following in pairwise(self._rows):  # a wrap straight after the line's number
+        written = [row for row in self._rows if row.text.strip()]
+        for row, following in pairwise(written):  # a wrap straight after the line's number
             is_bare = row.number is not None and not row.rest.strip()
             self._evident[row.position] |= is_bare and starts_statement(following.text)
         self._all_numbered = all(
-            row.number is not None or not row.text.strip() for row in self._rows
+            row.number is not None or _COMMENT.match(row.text) for row in written
         )
+        gaps = [
+            following.position - row.position
+            for row, following in pairwise(dropwhile(lambda row: row.number is None, written))
+            if self._evident[following.position]
+        ]
+        self._spacing = min(gaps) if gaps[1:] else 1
+        """2 if the listing is double-spaced."""
         running_on = sum(bool(RUN_ON.search(code_in(row.text), 1)) for row in self._rows)
         self._is_paragraph = not self._all_numbered and running_on > max(sum(self._evident) / 2, 1)
         """Whether the lines were run together before they were wrapped."""
@@ -115,12 +125,15 @@ class RowSorter:
     def _starts_line(self, row: Row, block: list[Line]) -> bool:
         """A line with a slip in it is still a line, if its number is in its place."""
         assert row.number is not None
-        before_code = self._evident[row.position + 1 :][:1] == [True]
+        before_code = any(self._evident[row.position + 1 : row.position + 1 + self._spacing])
         if self._evident[row.position]:
             return bool(block) or before_code or self._is_code_like(row)
         in_place = (block[-1].number if block else -1) < row.number < self._upcoming[row.position]
-        is_slip = row.rest[:1] not in ".,)" and self._is_code_like(row)
-        return in_place and is_slip and (bool(block) or before_code)
+        if not in_place or row.rest[:1] in ".,)":
+            return False
+        if block and before_code:
+            return True
+        return self._is_code_like(row) and (bool(block) or before_code)
 
     def _is_code_like(self, row: Row) -> bool:
         code = code_in(row.rest)
@@ -137,33 +150,49 @@ class RowSorter:
                 and previous.position + 1 == row.position
                 and self._in_string(line, row)
             )
-        if _FENCE.fullmatch(row.text) or (row.text.startswith("#!") and row.number is None):
+        if _FENCE.fullmatch(row.text) or row.text.startswith("#!"):
             return False
-        adjacent = previous.position + 1 == row.position
-        if adjacent and previous.text.endswith("\\") and row.text[0].isspace():
+        gap = row.position - previous.position
+        if gap == 1 and previous.text.endswith("\\") and row.text[0].isspace():
             return not (self._evident[row.position] and self._is_in_order(line, row))
+        # Prose may stand as close after a double-spaced listing as its own rows do.
+        adjacent = gap == 1 or (
+            gap <= self._spacing and (self._is_within_code(row) or not reads_as_prose(row.text))
+        )
         if adjacent and self._is_paragraph:
-            return len(f"{previous.text} {row.text}") >= self._full and not self._is_other_voice(
-                line, row
-            )
+            is_long = len(f"{previous.text} {row.text}") >= self._full
+            return is_long and not self._is_other_voice(line, row)
         is_full = len(f"{previous.text} {row.text.split()[0]}") >= self._full
         if self._evident[row.position]:
             return is_full and self._only_seems_a_line(line, row)
-        text = line.text
-        if not text.strip():
+        if not line.text.strip():
             return self._evident[previous.position]
-        if (
-            adjacent
-            and row.number is None
-            and not is_sound(text)
-            and is_sound(f"{text} {row.text}")
-        ):
+        if self._is_needed(line, row, adjacent=adjacent, is_full=is_full):
+            return True
+        return adjacent and is_full and not self._stands_alone(line, row) and self._fits_on(line, row)
+
+    def _is_needed(self, line: Line, row: Row, *, adjacent: bool, is_full: bool) -> bool:
+        """Whether the line or the row makes no sense without the other."""
+        text = line.text
+        if adjacent and row.number is None and not is_sound(text) and is_sound(f"{text} {row.text}"):
             return not self._is_other_voice(line, row)
         if self._in_string(line, row) or (is_unfinished(text) and not self._is_slip(line, row)):
             return is_full or adjacent
-        if tail_of(text) == "code" and _CARRIES_ON.match(row.text) and not reads_as_prose(row.text):
-            return True
-        return adjacent and is_full and self._fits_on(line, row)
+        carries_on = tail_of(text) == "code" and _CARRIES_ON.match(row.text)
+        return bool(carries_on) and not reads_as_prose(row.text)
+
+    def _stands_alone(self, line: Line, row: Row) -> bool:
+        """A comment, or a line of its own, however odd, that happens to follow a long one."""
+        if row.number is None:
+            return bool(_COMMENT.match(row.text)) and (
+                self._all_numbered or tail_of(line.text) == "code"
+            )
+        if not self._is_in_order(line, row) or row.rest[:1] != " ":
+            return False
+        return is_sound(row.rest) or (self._all_numbered and is_sound(line.text))
+
+    def _is_within_code(self, row: Row) -> bool:
+        return any(self._evident[row.position + 1 : row.position + 6 * self._spacing])
 
     def _is_other_voice(self, line: Line, row: Row) -> bool:
         """Prose in lower case, after a line that has none."""
@@ -189,21 +218,25 @@ class RowSorter:
 
     def _only_seems_a_line(self, line: Line, row: Row) -> bool:
         text = line.text
-        if tail_of(text) == "string":
+        tail, in_order = tail_of(text), self._is_in_order(line, row)
+        if tail == "string":
+            if self._all_numbered and in_order and is_sound(text) and is_sound(row.rest):
+                return False
             ends_string = bool(_CLOSING_QUOTE.match(row.rest)) and row.rest.count('"') % 2 == 1
-            return ends_string or not (self._is_in_order(line, row) or is_sound(row.rest))
+            return ends_string or not (in_order or is_sound(row.rest))
+        if tail != "code":
+            return not (in_order or is_sound(row.rest)) and self._fits_on(line, row)
         if is_unfinished(text):
-            return is_sound(f"{text} {row.text}")
-        return (
-            not self._is_in_order(line, row) and not is_sound(row.rest) and self._fits_on(line, row)
-        )
+            return is_sound(f"{text} {row.text}") and not (is_sound(text) and is_sound(row.rest))
+        return not (in_order or is_sound(row.rest)) and is_sound(f"{text} {row.text}")
 
     def _in_string(self, line: Line, row: Row) -> bool:
         """On the PC a string may be left open, so it goes on only if some row closes it."""
         if tail_of(line.text) != "string":
             return False
         for later in self._rows[row.position : row.position + _LONGEST_LOOK]:
-            if not later.text or (self._evident[later.position] and self._is_in_order(line, later)):
+            is_break = not later.text and self._spacing == 1
+            if is_break or (self._evident[later.position] and self._is_in_order(line, later)):
                 break
             if '"' in later.text:
                 return not self._is_in_order(line, later) or later.text.count('"') % 2 == 1
@@ -213,14 +246,15 @@ class RowSorter:
         """Whether a row reads as more of a line that could already have ended."""
         text, tail = line.text, tail_of(line.text)
         if tail != "code":  # anything fits on a remark, so only its place and its case can tell
-            within_code = any(self._evident[row.position + 1 : row.position + 6])
             is_next_line = self._is_in_order(line, row) and row.rest[:1] == " " and tail == "string"
             return not (is_next_line or self._is_other_voice(line, row)) and (
-                within_code or not row.text.endswith(".")
+                self._is_within_code(row) or not row.text.endswith(".")
             )
         if text.rstrip().endswith(":") or not is_sound(text):
             return not self._is_slip(line, row) or is_sound(text + row.text)
         joins = [f"{text} {row.text}", text + row.text]
+        if is_sound(joins[0]) and not reads_as_prose(row.text) and self._is_within_code(row):
+            return True
         goes_on = any(is_sound(j) or is_unfinished(j) or tail_of(j) == "string" for j in joins)
         is_wrapped_again = len(row.text) >= self._full or RUN_ON.search(row.text) is not None
         return (goes_on or is_wrapped_again) and (

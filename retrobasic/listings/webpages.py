@@ -7,13 +7,14 @@ same text may be just what the author meant.
 import html
 import re
 import warnings
-from collections.abc import Callable
+from html.entities import html5
 
 from retrobasic.errors import RetrobasicError
 from retrobasic.listings.shapes import code_in
 
 MOST_TAGS = 30_000
 
+_MOST_ESCAPINGS = 2  # a forum may escape what was escaped already
 _ROW = re.compile(r"[^\r\n]+")
 _NUMBERED = re.compile(r"\s*\d")
 _BLOCKS = ("p", "div", "pre", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "hr")
@@ -24,6 +25,9 @@ _MARKUP = re.compile(
 _ATTRIBUTE = r"""\s+[\w:.@-]+=(?:"[^"]*"|'[^']*'|[^\s>]+)"""
 _STRAY_BRACKET = re.compile(rf"<(?![!/?]|[A-Za-z][\w:-]*(?:{_ATTRIBUTE}|\s+[a-z-]{{5,}}\b)*\s*/?>)")
 _ENTITY = re.compile(r"&(?:[a-z]{2,8}|#\d{1,7}|#x[0-9a-f]{1,6});", re.IGNORECASE)
+_STRAY_AMPERSAND = re.compile(r"&(?=H[0-9A-F]+\b|O[0-7])", re.IGNORECASE)
+# What the curly quotes and no-break spaces of a Windows "ANSI" file are in code page 437.
+_ANSI_TYPOGRAPHY = re.compile(r"^[\sá]*\d+(?:á[A-Za-z]| [A-Za-z][ -}]*ô[^ôö]*ö)")
 _FORUM_TAG = re.compile(r"\[/?code(?:=\w+)?\]", re.IGNORECASE)
 _QUOTED_ROW = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _CURLY_QUOTES = dict.fromkeys("“”„″", '"') | dict.fromkeys("‘’′", "'")
@@ -35,12 +39,17 @@ _DASHES = dict.fromkeys("‐‑–−", "-")
 def undo_typography(text: str, *, from_dos: bool) -> tuple[str, list[str]]:
     """The text, and the name of each thing undone. In DOS, the no-break space is a character."""
     undone = []
+    if any(_ANSI_TYPOGRAPHY.search(_bare(row)) for row in _ROW.findall(text) if not row.isascii()):
+        text = text.encode("cp437", "replace").decode("cp1252", "replace")
+        undone.append("Windows characters")
+        from_dos = False
     if any(_MARKUP.search(_bare(row)) for row in _ROW.findall(text) if "<" in row):
         text = _text_of_page(text)
         undone.append("HTML")
-    elif _shows_in_code(text, "&", _has_entity):
-        text = _ENTITY.sub(lambda match: _unescaped(match[0]), text)
-        undone.append("HTML entities")
+    for _ in range(_MOST_ESCAPINGS):
+        if any(_has_entity(_bare(row)) for row in _ROW.findall(text) if "&" in row):
+            text = _ENTITY.sub(lambda match: _unescaped(match[0]), text)
+            undone += ["HTML entities"] * (not undone)
     if len(re.findall(r"(?m)^(?:> ?)+ *\d+ ", text)) > len(re.findall(r"(?m)^ *\d+ ", text)):
         text = _QUOTED_ROW.sub("", text)
         undone.append("e-mail quoting")
@@ -48,7 +57,7 @@ def undo_typography(text: str, *, from_dos: bool) -> tuple[str, list[str]]:
         text = _FORUM_TAG.sub("\n", text)
     for name, table, anywhere in (
         ("no-break spaces", _ODD_SPACES | _INVISIBLES, not from_dos),
-        ("curly quotes", _CURLY_QUOTES, False),
+        ("curly quotes", _CURLY_QUOTES, '"' not in text),
         ("typeset dashes", _DASHES, False),
     ):
         present = [character for character in table if character in text]
@@ -63,17 +72,19 @@ def _bare(row: str) -> str:
 
 
 def _unescaped(entity: str) -> str:
-    """A page in capitals may have had its entities made capitals too."""
-    return html.unescape(entity.lower() if entity.isupper() else entity)
+    """A page in capitals may have had its entities made capitals too. `&HFF;` is a number."""
+    if entity.startswith("&#"):
+        return html.unescape(entity)
+    return html5.get(entity[1:].lower() if entity.isupper() else entity[1:], entity)
 
 
 def _has_entity(code: str) -> bool:
     return any(_unescaped(entity) != entity for entity in _ENTITY.findall(code))
 
 
-def _shows_in_code(text: str, character: str, test: Callable[[str], bool] = bool) -> bool:
+def _shows_in_code(text: str, character: str) -> bool:
     codes = (code_in(row) for row in _ROW.findall(text) if character in row and _is_code(row))
-    return any(character in code and test(code) for code in codes)
+    return any(character in code for code in codes)
 
 
 def _is_code(row: str) -> bool:
@@ -86,6 +97,7 @@ def _text_of_page(page: str) -> str:
     from bs4 import BeautifulSoup
     from bs4.element import NavigableString
 
+    page = _STRAY_AMPERSAND.sub("&amp;", page)
     with warnings.catch_warnings(action="ignore"):  # it remarks on pages that look like XML
         soup = BeautifulSoup(_STRAY_BRACKET.sub("&lt;", page), "html.parser")
     for hidden in soup(["script", "style", "title"]):

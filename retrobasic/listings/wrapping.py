@@ -9,10 +9,22 @@ from retrobasic.listings.rows import Line
 from retrobasic.listings.shapes import KEYWORDS, is_sound, tail_of
 
 _LETTERS = re.compile(r"[A-Z]+")
+_FIRST_WORD = re.compile(r"[A-Z]*\$?")
+_LAST_WORD = re.compile(r"[A-Z]*\$?$")
+_SPACED_WORDS = {"THEN", "ELSE", "TO", "STEP", "AND", "OR", "MOD"}
 _HYPHENATED = re.compile(r"[A-Za-z]-$")
 _USUAL_WIDTHS = {32, 40, 48, 50, 60, 64, 70, 72, 76, 78, 79, 80}
 _CONVINCING = 3  # with more rows than this cut at one column, it is no accident
 _HARD_SHARE = 0.75  # the others may have lost trailing spaces
+
+
+def _parts_words(before: str, after: str) -> bool:
+    """Whether a break comes just after a whole keyword or just before one, where a space is usual."""
+    end, start = _LAST_WORD.findall(before[-20:].upper())[0], _FIRST_WORD.findall(after.upper())[0]
+    if end + start in KEYWORDS and start:
+        return False
+    is_followed = end in KEYWORDS and after[0] not in "(:;,)="
+    return is_followed or (start in _SPACED_WORDS and not end)
 
 
 class Joiner:
@@ -24,6 +36,8 @@ class Joiner:
             row.text for line in lines for row in line.rows[:-1] if row.text[-1] != "\\"
         ]
         self._keeps_spaces = sum(row[-1] == " " for row in self._broken) > len(self._broken) / 3
+        # If only lone words reach the full width, they stuck out past the real margin.
+        self._cuts_long_words = any(len(row) == self._width and row.split()[1:] for row in rows)
         self.doubts: list[str] = []
         self._is_hard = self._settle(lines)
 
@@ -63,11 +77,14 @@ class Joiner:
         for line in lines:
             for before, after in pairwise(row.text.upper() for row in line.rows):
                 end, start = before[len(before.rstrip(ascii_letters)) :], _LETTERS.match(after)
-                if before.endswith(" ") or after[0] in " ;,)" or after == '"':
+                within_number = before[-1].isdigit() and after[0].isdigit()
+                if before.endswith(" ") or after[0] in " ;,)" or after == '"' or within_number:
                     lead += 1
+                elif _parts_words(before, after):
+                    lead -= 1
                 elif start:
                     lead += bool(end) and end + start[0] in known
-                    lead -= start[0] in known and (not end or end in known)
+                    lead -= start[0] in known and (end in known or before[-1].isdigit())
         return lead
 
     def joined(self, line: Line) -> str:
@@ -95,5 +112,9 @@ class Joiner:
             return ""
         word = before.split()[-1] + after.split()[0]
         was_too_long = len(before) == self._width and len(word) > self._width - self._margin
+        if was_too_long and tail_of(text) == "code":
+            was_too_long = not _parts_words(text, after)
+        elif not self._cuts_long_words:
+            was_too_long = False
         at_hyphen = _HYPHENATED.search(before) and after[0].isalpha() and tail_of(text) != "code"
         return "" if was_too_long or at_hyphen else " "
