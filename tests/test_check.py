@@ -46,6 +46,8 @@ def test_the_published_track_has_lost_text_at_780(capsys):
         ("gwbasic", "10 G0T0 1O", [(10, "slip", "0T0 1O")]),
         ("gwbasic", "10 PRINT 1O;O", [(10, "slip", "1O;O"), (10, "slip", "O")]),
         ("gwbasic", "10 O=1:PRINT O;1OR 2", []),
+        ("gwbasic", "10 DEF FNA(O2)=O2*2", []),
+        ("gwbasic", "10 GOSUB 20:END\n20 RETURN\n30 RETURN", []),
         ("gwbasic", "10 FORI=1TO9\n20 NEXT", [(10, "glued", "I=1TO9")]),
         ("gwbasic", "10 FOR I=1 TO 9", [(10, "unpaired", "FOR I=1 TO 9")]),
         ("gwbasic", "10 A=USR(0)", [(10, "not emulated", "USR(0)")]),

@@ -75,6 +75,8 @@ FORMS = {
     "one line": lambda text: text.replace("\n", " ").rstrip(),
     "one line in prose": lambda text: f"{BEFORE}\n{text.replace(chr(10), ' ').rstrip()}\n\n{AFTER}",
     "wrapped, in prose": lambda text: BEFORE + word_wrapped(64)(text) + AFTER,
+    "wrapped and double-spaced": lambda text: word_wrapped(40)(text).replace("\n", "\n\n"),
+    "escaped twice": lambda text: html.escape(html.escape(text)),
     "wrapped and escaped": lambda text: html.escape(word_wrapped(50)(text)),
     **{f"wrapped at {width}": word_wrapped(width) for width in (32, 40, 57, 72)},
     **{f"cut at {width}": cut_at(width) for width in (32, 40, 57, 80)},
@@ -116,6 +118,41 @@ def test_a_line_that_only_looks_damaged_is_left_alone(line):
     Path("sound").write_text(text)
     assert retrobasic.convert("sound", "same") == ()
     assert Path("same").read_text() == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "10 REM A REMARK THAT FILLS ITS ROW\n20 :\n30 REM AND ANOTHER THAT FILLS IT\n40 JUNK\n",
+        "10 PRINT 1.5#+2.5#+3.5#+4.5#\n20 A=1:B=2\n",
+        '10 CLS:PRINT "+---------------------\n20 PRINT"+---------------------\n',
+        "10 A=1:PRINT &HFFFF;&H10;1\n",
+    ],
+)
+def test_sound_lines_stay_as_they_are(text):
+    Path("sound").write_text(text)
+    assert retrobasic.convert("sound", "same") == ()
+    assert Path("same").read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("found", "clean"),
+    [
+        (b"10\xa0PRINT \x93DON\x92T\x94:END", '10 PRINT "DON\'T":END'),
+        (b"<ol><li>10 A=1</li><li>20 END</li></ol>", "10 A=1\n20 END"),
+        (b"<pre>10 PRINT &H1F;&O7</pre>", "10 PRINT &H1F;&O7"),
+        (b"10 DATA 1,2,3,4,5,6,7,8,9\nBack to index", "10 DATA 1,2,3,4,5,6,7,8,9"),
+        (b"Try:\n10 A=1\n\n100 PRINT statements make the game.", "10 A=1"),
+        (
+            b"10 REM A REMARK THAT FILLS IT\n# note\n20 RAND",
+            "10 REM A REMARK THAT FILLS IT\n20 RAND",
+        ),
+        (b"RAND\n@top:\nSCROLL\n@end: GOTO @top", "10 RAND\n12 SCROLL\n14 GOTO 12"),
+    ],
+)
+def test_a_small_find_reads_as_its_clean_form(found, clean):
+    Path("found").write_bytes(found)
+    assert retrobasic.read_listing("found").program == retrobasic.parse_listing(clean).program
 
 
 @pytest.mark.parametrize(

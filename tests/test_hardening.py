@@ -25,9 +25,11 @@ def test_any_file_gets_a_result_or_a_message(maker, seed):
         (b"\x89PNG\r\n\0\0\0\rIHDR", "not a listing"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF" + bytes(range(255, 0, -1)) * 9, "holds no program"),
         (b"10 A=1\n" * 60_000, "15,000 rows"),
+        (b"\r" * 290_000 + b"10 END", "15,000 rows"),
+        (b"1" * 290_000, "no program lines"),
         (b"1" * 5 * 2**20, "limit of 4 MiB"),
     ],
-    ids=["empty", "letter", "png", "jpeg", "many rows", "huge"],
+    ids=["empty", "letter", "png", "jpeg", "many rows", "many CRs", "digits", "huge"],
 )
 def test_what_is_no_program_is_refused(data, cause):
     Path("file").write_bytes(data)

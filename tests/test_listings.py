@@ -32,7 +32,10 @@ def test_one_line_can_tell_the_machine(text, machine):
 
 
 def test_a_listing_that_suits_both_machines_is_not_guessed_at_in_silence():
-    assert "--machine" in parse_listing('10 PRINT "HELLO"').notes[0]
+    for text, machine in [('10 PRINT "HELLO"', "gwbasic"), ("10 LET A=1", "ts1000")]:
+        listing = parse_listing(text)
+        assert listing.machine == machine
+        assert "--machine" in listing.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,9 @@ from retrobasic.listings.reading import Source, read_source
 from retrobasic.listings.shapes import code_in
 
 _MOST_OPEN_BRACKETS = 4
-_ASSIGNED = re.compile(r"(?:^|:|LET|FOR|THEN|ELSE) *(\w+) *=|(?:INPUT|READ)([^:]*)", re.IGNORECASE)
+_ASSIGNED = re.compile(
+    r"(?:^|:|LET|FOR|THEN|ELSE) *(\w+) *=|(?:INPUT|READ|FN(?=[^:=]*=))([^:=]*)", re.IGNORECASE
+)
 _LONE_LETTER = re.compile(r"(?<![\w.&$])[Ol](?![\w.$%!#(])")
 
 

@@ -39,9 +39,9 @@ def unreachable(steps: Sequence[Step]) -> Iterator[list[int]]:
     reached = _reached(steps, _entries(steps), lambda s: s.successors + _targets(s, ["RESTORE"]))
     live_lines = {steps[index].line for index in reached}
     for is_live, run in groupby(steps, lambda step: step.line in live_lines):
-        lines = sorted({step.line for step in run if step.keyword not in _NEED_NO_REACHING})
-        if lines and not is_live:
-            yield lines
+        working = [step for step in run if step.keyword not in _NEED_NO_REACHING]
+        if not is_live and not all(step.returns for step in working):  # a spare RETURN is a habit
+            yield sorted({step.line for step in working})
 
 
 def uncalled_entries(steps: Sequence[Step]) -> Iterator[tuple[int, int, int]]:

@@ -4,16 +4,17 @@ import re
 from typing import NamedTuple
 
 from retrobasic.errors import RetrobasicError
+from retrobasic.listings.labels import has_labels, numbered_rows
 from retrobasic.listings.rows import Layout, Line, RowSorter
 from retrobasic.listings.run_together import parted
 from retrobasic.listings.shapes import is_sound, reads_as_prose, starts_statement
-from retrobasic.listings.webpages import undo_typography
+from retrobasic.listings.webpages import is_page, text_of_page, undo_typography
 from retrobasic.listings.wrapping import Joiner
 
 LONGEST_TEXT = 300_000
 MOST_ROWS = 15_000
 
-_LINE_END = re.compile(r"\r*\n\r?(?!\n)|\r*\n|\r|[\u2028\u2029]")
+_LINE_END = re.compile(r"\r{0,3}\n\r?(?!\n)|\r{0,3}\n|\r|[\u2028\u2029]")
 _END_OF_FILE = "\x1a"
 _LONGEST_QUOTATION = 3  # lines
 _NO_PROGRAM = "it is not a listing, a GW-BASIC file or a ZX81 tape"
@@ -29,12 +30,17 @@ def find_lines(text: str, *, from_dos: bool = False) -> Found:
     text = text.partition(_END_OF_FILE)[0].rstrip("\0")
     if "\0" in text:
         raise RetrobasicError(_NO_PROGRAM)
-    text, undone = undo_typography(text, from_dos=from_dos)
-    rows = _LINE_END.split(text)
-    if len(text) > LONGEST_TEXT or len(rows) > MOST_ROWS:
+    undone = ["HTML"] if is_page(text) else []
+    text = text_of_page(text) if undone else text
+    if len(text) > LONGEST_TEXT or len(_LINE_END.findall(text)) > MOST_ROWS:
         raise RetrobasicError(
             f"it is over the limit of {LONGEST_TEXT:,} characters or {MOST_ROWS:,} rows"
         )
+    text, typography = undo_typography(text, from_dos=from_dos)
+    undone += typography
+    rows = _LINE_END.split(text)
+    if has_labels(rows):
+        rows = numbered_rows(rows)
     layout = RowSorter(rows).layout()
     lines, doubts = _main_listing(layout)
     joiner = Joiner(lines)

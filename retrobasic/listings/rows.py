@@ -15,10 +15,11 @@ from retrobasic.listings.shapes import (
     tail_of,
 )
 
-_NUMBERED = re.compile(r"\s*([0-9]{1,9})(.*)", re.DOTALL)
+_NUMBERED = re.compile(r"\s*([0-9]{1,9})(?![0-9])(.*)", re.DOTALL)
 _CARRIES_ON = re.compile(r"\s*(?::|(?:ELSE|THEN|AND|OR)\b)", re.IGNORECASE)
 _CLOSING_QUOTE = re.compile(r'(?! *L?PRINT"[^"])[^"]*[^\s=;,(+]" *(?:$|[:;,)+])', re.IGNORECASE)
 _COMMENT = re.compile(r"\s*#(?! ?\d+ *(?:$|[,:]|AS ))")  # but not a file's number
+_SENTENCE = re.compile(r"^\s*[A-Z][a-z]|\.$")
 _FENCE = re.compile(r"\s*(?:```|~~~)[\w-]*\s*")
 _NARROWEST_WRAP = 20
 _FULL_SHARE = 0.7  # of the widest row; a proportional font wraps unevenly
@@ -42,7 +43,7 @@ class Row(NamedTuple):
             return False
         if not starts_statement(self.rest):
             return self.rest.startswith(" :") and is_sound(self.rest)
-        return code_in(self.rest).isupper() or not reads_as_prose(self.rest) or is_sound(self.rest)
+        return code_in(self.rest).isupper() or not reads_as_prose(self.rest)
 
 
 @dataclass
@@ -82,8 +83,11 @@ class RowSorter:
         ]
         self._spacing = min(gaps) if gaps[1:] else 1
         """2 if the listing is double-spaced."""
-        running_on = sum(bool(RUN_ON.search(code_in(row.text), 1)) for row in self._rows)
-        self._is_paragraph = not self._all_numbered and running_on > max(sum(self._evident) / 2, 1)
+        running_on = sum(
+            bool(RUN_ON.search(code_in(row.text), 1)) and not is_sound(row.rest) for row in written
+        )
+        evident = sum(self._evident)
+        self._is_paragraph = evident < len(written) and running_on > max(evident / 2, 1)
         """Whether the lines were run together before they were wrapped."""
         lengths = [len(row.text) for row in self._rows if self._evident[row.position]]
         self._full = max(_FULL_SHARE * max(lengths, default=0), _NARROWEST_WRAP)
@@ -111,7 +115,7 @@ class RowSorter:
                 line.rows.append(row)
             elif not row.text.strip():
                 continue
-            elif row.number is not None and (self._all_numbered or self._starts_line(row, block)):
+            elif row.number is not None and self._starts_line(row, block):
                 block.append(line := Line(row.number, [row]))
             elif row.text.lstrip().startswith("#"):
                 layout.comments.append(row.text.strip())
@@ -125,6 +129,8 @@ class RowSorter:
     def _starts_line(self, row: Row, block: list[Line]) -> bool:
         """A line with a slip in it is still a line, if its number is in its place."""
         assert row.number is not None
+        if self._all_numbered:
+            return True
         before_code = any(self._evident[row.position + 1 : row.position + 1 + self._spacing])
         if self._evident[row.position]:
             return bool(block) or before_code or self._is_code_like(row)
@@ -140,7 +146,9 @@ class RowSorter:
         in_same_case = (
             self._has_lower_case or code.replace("l", "") == code.replace("l", "").upper()
         )
-        return is_sound(row.rest) or (in_same_case and not reads_as_prose(row.rest))
+        if reads_as_prose(row.rest):
+            return code.isupper() and is_sound(row.rest)
+        return in_same_case or is_sound(row.rest)
 
     def _continues(self, line: Line, row: Row) -> bool:
         previous = line.rows[-1]
@@ -169,12 +177,19 @@ class RowSorter:
             return self._evident[previous.position]
         if self._is_needed(line, row, adjacent=adjacent, is_full=is_full):
             return True
-        return adjacent and is_full and not self._stands_alone(line, row) and self._fits_on(line, row)
+        return (
+            adjacent and is_full and not self._stands_alone(line, row) and self._fits_on(line, row)
+        )
 
     def _is_needed(self, line: Line, row: Row, *, adjacent: bool, is_full: bool) -> bool:
         """Whether the line or the row makes no sense without the other."""
         text = line.text
-        if adjacent and row.number is None and not is_sound(text) and is_sound(f"{text} {row.text}"):
+        if (
+            adjacent
+            and row.number is None
+            and not is_sound(text)
+            and is_sound(f"{text} {row.text}")
+        ):
             return not self._is_other_voice(line, row)
         if self._in_string(line, row) or (is_unfinished(text) and not self._is_slip(line, row)):
             return is_full or adjacent
@@ -248,7 +263,7 @@ class RowSorter:
         if tail != "code":  # anything fits on a remark, so only its place and its case can tell
             is_next_line = self._is_in_order(line, row) and row.rest[:1] == " " and tail == "string"
             return not (is_next_line or self._is_other_voice(line, row)) and (
-                self._is_within_code(row) or not row.text.endswith(".")
+                self._is_within_code(row) or not _SENTENCE.search(row.text)
             )
         if text.rstrip().endswith(":") or not is_sound(text):
             return not self._is_slip(line, row) or is_sound(text + row.text)

@@ -30,7 +30,8 @@ _NOT_CODE = re.compile(
     r'"[^"]*"?|(?:\bREM|(?<!\\)\').*|(?<=\bDATA)(?:"[^"]*"?|[^":])*', re.I | re.S
 )
 _DANGLING = re.compile(
-    r"(?:[-+*/\\^=<>(]|(?:PRINT|INPUT|[ ,])#|\b(?:GO ?TO|GO ?SUB|THEN|ELSE|TO|STEP|AND|OR|NOT|MOD|IF|AT|TAB|AS)"
+    r"(?:[-+*/\\^=<>(]|(?:PRINT|INPUT|[ ,])#"
+    r"|\b(?:GO ?TO|GO ?SUB|THEN|ELSE|TO|STEP|AND|OR|NOT|MOD|IF|AT|TAB|AS)"
     r"|(?:^|:) *ON) *$",
     re.IGNORECASE,
 )

@@ -19,7 +19,7 @@ _ROW = re.compile(r"[^\r\n]+")
 _NUMBERED = re.compile(r"\s*\d")
 _BLOCKS = ("p", "div", "pre", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "hr")
 _MARKUP = re.compile(
-    r"<(?:!doctype|/?(?:html|body|pre|code|br|p|div|span|td)(?:>| ?/>| \w+=))", re.I
+    r"<(?:!doctype|/[a-z]+>|/?(?:html|body|pre|code|br|p|div|span|td)(?:>| ?/>| \w+=))", re.I
 )
 # A careless page leaves `IF A<B THEN` unescaped. Only what has the whole form of a tag is one.
 _ATTRIBUTE = r"""\s+[\w:.@-]+=(?:"[^"]*"|'[^']*'|[^\s>]+)"""
@@ -36,6 +36,10 @@ _INVISIBLES = dict.fromkeys("\u200b\u200c\u200d\u2060\xad\ufeff", "")
 _DASHES = dict.fromkeys("‐‑–−", "-")
 
 
+def is_page(text: str) -> bool:
+    return any(_MARKUP.search(_bare(row)) for row in _ROW.findall(text) if "<" in row)
+
+
 def undo_typography(text: str, *, from_dos: bool) -> tuple[str, list[str]]:
     """The text, and the name of each thing undone. In DOS, the no-break space is a character."""
     undone = []
@@ -43,13 +47,10 @@ def undo_typography(text: str, *, from_dos: bool) -> tuple[str, list[str]]:
         text = text.encode("cp437", "replace").decode("cp1252", "replace")
         undone.append("Windows characters")
         from_dos = False
-    if any(_MARKUP.search(_bare(row)) for row in _ROW.findall(text) if "<" in row):
-        text = _text_of_page(text)
-        undone.append("HTML")
     for _ in range(_MOST_ESCAPINGS):
         if any(_has_entity(_bare(row)) for row in _ROW.findall(text) if "&" in row):
             text = _ENTITY.sub(lambda match: _unescaped(match[0]), text)
-            undone += ["HTML entities"] * (not undone)
+            undone.append("HTML entities")
     if len(re.findall(r"(?m)^(?:> ?)+ *\d+ ", text)) > len(re.findall(r"(?m)^ *\d+ ", text)):
         text = _QUOTED_ROW.sub("", text)
         undone.append("e-mail quoting")
@@ -64,7 +65,7 @@ def undo_typography(text: str, *, from_dos: bool) -> tuple[str, list[str]]:
         if any(anywhere or _shows_in_code(text, character) for character in present):
             text = text.translate(str.maketrans(table))
             undone.append(name)
-    return text, undone
+    return text, list(dict.fromkeys(undone))
 
 
 def _bare(row: str) -> str:
@@ -91,7 +92,7 @@ def _is_code(row: str) -> bool:
     return bool(_NUMBERED.match(_ENTITY.sub(" ", row)))
 
 
-def _text_of_page(page: str) -> str:
+def text_of_page(page: str) -> str:
     if page.count("<") > MOST_TAGS:
         raise RetrobasicError(f"the page is over the limit of {MOST_TAGS:,} tags")
     from bs4 import BeautifulSoup

@@ -19,7 +19,7 @@ _HARD_SHARE = 0.75  # the others may have lost trailing spaces
 
 
 def _parts_words(before: str, after: str) -> bool:
-    """Whether a break comes just after a whole keyword or just before one, where a space is usual."""
+    """Whether a break comes next to a whole keyword, where a space is usual."""
     end, start = _LAST_WORD.findall(before[-20:].upper())[0], _FIRST_WORD.findall(after.upper())[0]
     if end + start in KEYWORDS and start:
         return False
