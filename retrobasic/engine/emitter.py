@@ -6,7 +6,7 @@ fixes the order of evaluation and means that no expression is too deep for Pytho
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 MACHINE = "m"
@@ -46,9 +46,15 @@ class Emitter:
         """Call `function` at this point, and give the name that holds its result."""
         return self.temporary(self.invocation(function, *arguments))
 
+    def when(self, condition: str) -> AbstractContextManager[None]:
+        return self._block(f"if {condition}:")
+
+    def otherwise(self) -> AbstractContextManager[None]:
+        return self._block("else:")
+
     @contextmanager
-    def when(self, condition: str) -> Iterator[None]:
-        self.line(f"if {condition}:")
+    def _block(self, head: str) -> Iterator[None]:
+        self.line(head)
         self._depth += 1
         yield
         self._depth -= 1

@@ -1,15 +1,27 @@
 """Arrays, and their bytes."""
 
+import struct
 from collections.abc import Sequence
 from typing import Any
 
 from retrobasic.gwbasic.numbers.binary import pack, unpack
 
+_INTEGER_SIZE = 2
+
 
 class Array:
     """The first subscript runs fastest, as in the machine's memory."""
 
-    __slots__ = ("_odd_zeros", "base", "cell_size", "cells", "sizes", "vector_length")
+    __slots__ = (
+        "_odd_zeros",
+        "base",
+        "cell_size",
+        "cells",
+        "columns",
+        "rows",
+        "sizes",
+        "vector_length",
+    )
 
     def __init__(self, sizes: Sequence[int], base: int, cells: list[Any], cell_size: int) -> None:
         self.sizes = sizes
@@ -17,7 +29,8 @@ class Array:
         self.cells = cells
         self.cell_size = cell_size
         self.vector_length = len(cells) if len(sizes) == 1 else 0
-        """Lets compiled code check a lone subscript with one comparison."""
+        self.rows, self.columns = sizes if len(sizes) == 2 else (0, 0)
+        """These let compiled code check one or two subscripts with a comparison each."""
         # A float whose exponent is 0 is zero whatever its other bytes, but a picture needs them.
         self._odd_zeros: dict[int, bytes] = {}
 
@@ -29,6 +42,8 @@ class Array:
         """Part of a numeric array as memory holds it, cut short at the array's end."""
         first, skipped = divmod(start, self.cell_size)
         cells = self.cells[first : -(-(start + count) // self.cell_size)]
+        if self.cell_size == _INTEGER_SIZE:  # as most pictures are, and PUT reads them often
+            return struct.pack(f"<{len(cells)}h", *cells)[skipped : skipped + count]
         data = b"".join(
             pack(cell) if cell else self._odd_zeros.get(position, bytes(self.cell_size))
             for position, cell in enumerate(cells, first)

@@ -7,7 +7,7 @@ from lark import Token, v_args
 
 from retrobasic.engine.compiler import ExpressionCompiler, Typed
 from retrobasic.engine.emitter import MACHINE, VARIABLES, Emitter
-from retrobasic.gwbasic import values
+from retrobasic.gwbasic import inlining, values
 from retrobasic.gwbasic.errors import BasicError, Code
 from retrobasic.gwbasic.numbers import double, functions, integer, single
 from retrobasic.gwbasic.variables import Cell, Slots, full_name, type_of
@@ -79,12 +79,23 @@ class Expressions(ExpressionCompiler[Type]):
         if wanted is NUMBER:
             return value.code
         if wanted in _ROUNDING:
-            return self.out.call(_ROUNDING[wanted], value.code)
+            return self._rounded(value, wanted)
+        if wanted is DOUBLE and value.code[0].isdigit():
+            return self.out.constant(double.widen(float(value.code)))
         if wanted is DOUBLE:
             return self.out.call(double.widen, value.code)
         if value.type is DOUBLE:
             return self.out.call(double.narrow, value.code, MACHINE)
         return f"{value.code}.0" if value.code.isdigit() else f"float({value.code})"
+
+    def _rounded(self, value: Value, wanted: Type) -> str:
+        code, rounding = value.code, _ROUNDING[wanted]
+        if value.type is DOUBLE:
+            return self.out.call(rounding, code)
+        if value.type is SPILLING and wanted is INTEGER:
+            slowly = self.out.invocation(rounding, code)
+            return self.out.temporary(f"{code} if type({code}) is int else {slowly}")
+        return inlining.whole(self.out, code, rounding, is_integer=value.type is INTEGER)
 
     def wrong_arguments(self) -> Exception:
         return BasicError(Code.SYNTAX_ERROR)
@@ -110,7 +121,13 @@ class Expressions(ExpressionCompiler[Type]):
         array = self.out.temporary(f"{VARIABLES}[{slot}]")
         offset = self.out.temporary(f"{wholes[0]} - {array}.base")
         locate = f"{array}, {offset} = {MACHINE}.variables.locate({slot}, {', '.join(wholes)})"
-        if len(wholes) == 1:
+        if len(wholes) == 2:
+            column = self.out.temporary(f"{wholes[1]} - {array}.base")
+            with self.out.when(f"0 <= {offset} < {array}.rows and 0 <= {column} < {array}.columns"):
+                self.out.line(f"{offset} += {column} * {array}.rows")
+            with self.out.otherwise():
+                self.out.line(locate)
+        elif len(wholes) == 1:
             with self.out.when(f"not 0 <= {offset} < {array}.vector_length"):
                 self.out.line(locate)
         else:
@@ -158,6 +175,11 @@ class Expressions(ExpressionCompiler[Type]):
 
     def compare(self, left: Value, relation: Token, right: Value) -> Value:
         common = next((t for t in (STRING, DOUBLE) if t in (left.type, right.type)), NUMBER)
+        if common is NUMBER and SINGLE in (left.type, right.type):
+            # Python compares two floats far faster than a float and an int.
+            left, right = (
+                Value(f"{v.code}.0", SINGLE) if v.code.isdigit() else v for v in (left, right)
+            )
         a, b = self.convert(left, common), self.convert(right, common)
         operator = _RELATIONS["".join(sorted(relation.value))]
         return self.result(f"-1 if {a} {operator} {b} else 0", INTEGER)
@@ -169,8 +191,10 @@ class Expressions(ExpressionCompiler[Type]):
         common = DOUBLE if DOUBLE in types else SINGLE
         a, b = self.convert(left, common), self.convert(right, common)
         in_floats = self.out.invocation(_ARITHMETIC[symbol][common], a, b, MACHINE)
+        if common is DOUBLE:
+            return self.result(in_floats, DOUBLE)
         if not (types <= _WHOLE and symbol in _INTEGER_ARITHMETIC):
-            return self.result(in_floats, common)
+            return Value(inlining.single_arithmetic(self.out, a, symbol, b), SINGLE)
         result = self.out.temporary(_INTEGER_ARITHMETIC[symbol].format(left.code, right.code))
         spills = f"not {integer.LOWEST} <= {result} <= {integer.HIGHEST}"
         with self.out.when(f"type({result}) is float or {spills}" if SPILLING in types else spills):

@@ -1,6 +1,6 @@
 """The one stack that GOSUB, FOR and WHILE share. It is as small as the machine's."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from retrobasic.gwbasic.errors import BasicError, Code
 
@@ -9,62 +9,59 @@ DEFAULT_SIZE = 512
 _RESERVED = 256  # what the interpreter itself needs of it
 _SUBROUTINE = -1
 
+Frame = tuple[int, int, Any, Any]
+"""The NEXT or WEND that closes it; the bytes in use; a FOR's limit and step, or where to RETURN.
 
-class Frame(NamedTuple):
-    closer: int
-    """The NEXT or WEND that ends this loop."""
-    depth: int
-    """The bytes in use, this frame's included."""
-    detail: Any
+A named tuple would take six times as long to make.
+"""
+_BOTTOM: Frame = (_SUBROUTINE, _RESERVED, None, None)
 
 
 class Stack:
     def __init__(self, size: int = DEFAULT_SIZE) -> None:
         self.size = size
-        self._frames: list[Frame] = []
+        self.frames = [_BOTTOM]
 
     def call(self, return_index: int) -> Frame:
-        self._push(_SUBROUTINE, GOSUB_SIZE, return_index)
-        return self._frames[-1]
+        frame = (_SUBROUTINE, self.frames[-1][1] + GOSUB_SIZE, return_index, None)
+        if frame[1] > self.size:
+            raise BasicError(Code.OUT_OF_MEMORY)
+        self.frames.append(frame)
+        return frame
 
     def holds(self, frame: Frame | None) -> bool:
-        return any(each is frame for each in self._frames)
+        return any(each is frame for each in self.frames)
 
     def return_index(self) -> int:
         """Leave the latest subroutine, and any loops that it left open."""
-        while self._frames:
-            closer, _, index = self._frames.pop()
-            if closer == _SUBROUTINE:
-                return int(index)
-        raise BasicError(Code.RETURN_WITHOUT_GOSUB)
+        frames = self.frames
+        while frames[-1][0] != _SUBROUTINE:
+            frames.pop()
+        if frames[-1] is _BOTTOM:
+            raise BasicError(Code.RETURN_WITHOUT_GOSUB)
+        index: int = frames.pop()[2]
+        return index
 
-    def open_loop(self, closer: int, size: int, detail: object = None) -> None:
+    def open_loop(self, closer: int, size: int, limit: Any = None, step: Any = None) -> None:
         """A loop that was left by a jump is dropped when it is entered again."""
         if self._unwind_to(closer):
-            self._frames.pop()
-        self._push(closer, size, detail)
+            self.frames.pop()
+        depth = self.frames[-1][1] + size
+        if depth > self.size:
+            raise BasicError(Code.OUT_OF_MEMORY)
+        self.frames.append((closer, depth, limit, step))
 
-    def loop(self, closer: int, missing: Code) -> Any:
-        """The detail of the loop that a NEXT or WEND closes. Loops within it are dropped."""
+    def loop(self, closer: int, missing: Code) -> Frame:
+        """The loop that a NEXT or WEND closes. Loops within it are dropped."""
         if not self._unwind_to(closer):
             raise BasicError(missing)
-        return self._frames[-1].detail
-
-    def close_loop(self) -> None:
-        self._frames.pop()
+        return self.frames[-1]
 
     def _unwind_to(self, closer: int) -> bool:
-        frames = self._frames
-        for position in reversed(range(len(frames))):
-            if frames[position].closer == closer:
-                del frames[position + 1 :]
-                return True
-            if frames[position].closer == _SUBROUTINE:
-                break
-        return False
-
-    def _push(self, closer: int, size: int, detail: object) -> None:
-        depth = size + (self._frames[-1].depth if self._frames else 0)
-        if depth > self.size - _RESERVED:
-            raise BasicError(Code.OUT_OF_MEMORY)
-        self._frames.append(Frame(closer, depth, detail))
+        frames, position = self.frames, len(self.frames) - 1
+        while frames[position][0] != closer:
+            if frames[position][0] == _SUBROUTINE:
+                return False
+            position -= 1
+        del frames[position + 1 :]
+        return True

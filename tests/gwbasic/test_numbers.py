@@ -1,3 +1,4 @@
+import itertools
 import math
 import random
 from fractions import Fraction
@@ -5,6 +6,8 @@ from fractions import Fraction
 import pytest
 
 from recorded import number_table
+from retrobasic.engine.emitter import Emitter
+from retrobasic.gwbasic import inlining
 from retrobasic.gwbasic.errors import SILENT, STRICT, BasicError
 from retrobasic.gwbasic.generator import Generator
 from retrobasic.gwbasic.keywords import mathematics
@@ -79,10 +82,41 @@ def awkward_singles(count):
     return [(one(), one()) for _ in range(count)]
 
 
-def test_the_quick_sum_equals_the_stepwise_one():
+def plain_sum(a, b, bits):
+    """The machine's six steps, with no shortcut."""
+    a, b = sorted([a, b], key=abs, reverse=True)
+    distance, scale = a.bit_length() - b.bit_length(), a.bit_length() - bits - 8
+    if distance > bits:
+        return a
+    smaller = abs(b) >> scale - distance
+    for _ in range(distance // 8):
+        smaller, lost = divmod(smaller, 256)
+        smaller |= 0x20 if ((lost or smaller & 0x1F) if bits == 24 else lost & 0x20) else 0
+    for _ in range(distance % 8):
+        smaller >>= 1
+        smaller |= 0x20 if smaller & 0x10 else 0
+    total = (abs(a) >> scale) + (smaller if a * b > 0 else -smaller)
+    if total >> bits + 8:
+        total, scale = total >> 1, scale + 1
+    while total and not total >> bits + 7:
+        total, scale = total << 1, scale - 1
+    mantissa, guard = divmod(total & ~0x1F if bits == 24 else total, 256)
+    mantissa += guard > 0x80 or (guard == 0x80 and mantissa % 2)
+    return (mantissa << scale + 8) * (1 if a > 0 else -1)
+
+
+def test_the_quick_sum_equals_the_plain_one():
     for a, b in awkward_singles(40_000):
-        units = stepwise.add(stepwise.to_units(a), stepwise.to_units(b), stepwise.SINGLE_BITS)
+        units = plain_sum(stepwise.to_units(a), stepwise.to_units(b), 24)
         assert single.add(a, b, SILENT) == stepwise.from_units(units), (a, b)
+
+
+def test_the_quick_sum_of_doubles_equals_the_plain_one():
+    singles = [stepwise.to_units(each) for pair in awkward_singles(20_000) for each in pair]
+    doubles = [stepwise.nearest_even(abs(a * b), 56) >> 170 for a, b in itertools.pairwise(singles)]
+    for position, (a, b) in enumerate(itertools.pairwise(doubles)):
+        b *= (-1) ** position
+        assert stepwise.add(a, b, 56) == plain_sum(a, b, 56), (a, b)
 
 
 def test_the_quick_product_equals_the_integer_one():
@@ -98,3 +132,26 @@ def test_the_quick_quotient_is_correctly_rounded():
         exact = Fraction(a) / Fraction(b)
         last_place = Fraction(2) ** (math.frexp(exact)[1] - 24)
         assert single.divide(a, b, SILENT) == round(exact / last_place) * last_place, (a, b)
+
+
+@pytest.mark.parametrize("symbol", "+-*/")
+@pytest.mark.parametrize("right", ["b", "3.0"])
+def test_inlined_arithmetic_equals_the_functions(symbol, right):
+    out = Emitter("a", "b")
+    out.line(f"return {inlining.single_arithmetic(out, 'a', symbol, right)}")
+    inlined = out.build()
+    function = {"+": single.add, "-": single.subtract, "*": single.multiply, "/": single.divide}[
+        symbol
+    ]
+    edges = [
+        0.0,
+        1.0,
+        -3.0,
+        single.LARGEST,
+        -single.LARGEST,
+        single.SMALLEST,
+        -1.5 * single.SMALLEST,
+    ]
+    for a, b in [*awkward_singles(5_000), *itertools.product(edges, edges)]:
+        b = b if right == "b" else 3.0
+        assert repr(inlined(SILENT, None, a, b)) == repr(function(a, b, SILENT)), (a, b)

@@ -8,7 +8,6 @@ from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BasicError, Code
 from retrobasic.gwbasic.expressions import Value
 from retrobasic.gwbasic.lexer import Kind
-from retrobasic.gwbasic.numbers import integer, single
 from retrobasic.gwbasic.stack import FOR_SIZE, WHILE_SIZE
 from retrobasic.gwbasic.vocabulary import INTEGER, NUMBER, SINGLE, rule
 
@@ -27,6 +26,13 @@ def _counter_of(compiler: Compiler, index: int) -> Value | None:
     if len(lexemes) < 2 or lexemes[1].kind is not Kind.NAME:
         return None
     return compiler.expressions.scalar(Token("NAME", lexemes[1].value))
+
+
+def _find_frame(compiler: Compiler, missing: Code) -> None:
+    out, index = compiler.out, compiler.index
+    out.line(f"closer, _, limit, step = {_STACK}.frames[-1]")
+    with out.when(f"closer != {index}"):
+        out.line(f"_, _, limit, step = {_STACK}.loop({index}, {out.constant(missing)})")
 
 
 def _is_over(counter: str, limit: str, step: str) -> str:
@@ -55,9 +61,9 @@ def for_(compiler: Compiler, name: Token, *bounds: Node | None) -> None:
     if _counter_of(compiler, closer) not in (None, counter):
         raise BasicError(Code.NEXT_WITHOUT_FOR, compiler.program.statements[closer].line)
     compiler.out.line(f"{counter.code} = {first}")
-    compiler.out.line(f"{_STACK}.open_loop({closer}, {FOR_SIZE}, ({limit}, {step}))")
+    compiler.out.line(f"{_STACK}.open_loop({closer}, {FOR_SIZE}, {limit}, {step})")
     with compiler.out.when(_is_over(first, limit, step)):
-        compiler.out.line(f"{_STACK}.close_loop()")
+        compiler.out.line(f"{_STACK}.frames.pop()")
         compiler.jump(closer + 1)
 
 
@@ -72,17 +78,15 @@ def next_(compiler: Compiler, name: Token | None) -> None:
     counter = _counter_of(compiler, opener)
     if counter is None or counter.type not in (INTEGER, SINGLE):
         raise BasicError(Code.NEXT_WITHOUT_FOR)
-    out.line(
-        f"limit, step = {_STACK}.loop({compiler.index}, {out.constant(Code.NEXT_WITHOUT_FOR)})"
-    )
-    if counter.type is INTEGER:
-        value = out.call(integer.rounded, f"{counter.code} + step")
-    else:
-        value = out.call(single.add, counter.code, "step", MACHINE)
+    _find_frame(compiler, Code.NEXT_WITHOUT_FOR)
+    has_step = any(lexeme.value == "STEP" for lexeme in compiler.program.statements[opener].lexemes)
+    step = Value("step", counter.type) if has_step else Value("1", INTEGER)
+    total = compiler.expressions.arithmetic(counter, Token("PLUS", "+"), step)
+    value = compiler.expressions.convert(total, counter.type)
     out.line(f"{counter.code} = {value}")
-    with out.when(f"not {_is_over(value, 'limit', 'step')}"):
+    with out.when(f"not {_is_over(value, 'limit', 'step')}" if has_step else f"{value} <= limit"):
         compiler.jump(opener + 1)
-    out.line(f"{_STACK}.close_loop()")
+    out.line(f"{_STACK}.frames.pop()")
 
 
 @rule("while")
@@ -95,7 +99,7 @@ def while_(compiler: Compiler, condition: Node) -> None:
     holds = compiler.value(condition, NUMBER)
     compiler.out.line(f"{_STACK}.open_loop({closer}, {WHILE_SIZE})")
     with compiler.out.when(f"not {holds}"):
-        compiler.out.line(f"{_STACK}.close_loop()")
+        compiler.out.line(f"{_STACK}.frames.pop()")
         compiler.jump(closer + 1)
 
 
@@ -106,6 +110,5 @@ def wend(compiler: Compiler) -> None:
     Go back to the WHILE.
     """
     opener = _partner(compiler, Code.WEND_WITHOUT_WHILE)
-    missing = compiler.out.constant(Code.WEND_WITHOUT_WHILE)
-    compiler.out.line(f"{_STACK}.loop({compiler.index}, {missing})")
+    _find_frame(compiler, Code.WEND_WITHOUT_WHILE)
     compiler.jump(opener)

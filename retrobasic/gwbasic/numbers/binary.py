@@ -3,6 +3,8 @@
 The last byte of a float is its exponent, and the sign stands in for the mantissa's leading 1.
 """
 
+from math import frexp
+
 from retrobasic.gwbasic.numbers.double import Double
 from retrobasic.gwbasic.numbers.stepwise import UNIT_BITS, from_units, to_units
 
@@ -39,7 +41,10 @@ def _units(data: bytes) -> int:
 
 
 def exponent_byte(number: float | Double) -> int:
-    return pack(number)[-1]
+    """Of a number that is not zero."""
+    if isinstance(number, Double):
+        return number.units.bit_length() - UNIT_BITS + _BIAS
+    return frexp(number)[1] + _BIAS
 
 
 def singles(hex_values: str) -> list[float]:

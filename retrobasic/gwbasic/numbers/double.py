@@ -1,6 +1,6 @@
 """Double precision, computed in integers."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from retrobasic.gwbasic.errors import Code, Faults
 from retrobasic.gwbasic.numbers import single, stepwise
@@ -11,8 +11,9 @@ _SMALLEST = ONE >> 128
 _LARGEST = (ONE << 127) - (ONE << 127 - DOUBLE_BITS)
 
 
-class Double(NamedTuple):
-    """A double, as a count of `stepwise` units. Doubles compare as their values do."""
+@dataclass(order=True, slots=True, unsafe_hash=True)
+class Double:
+    """A double, as a count of `stepwise` units. It never changes, but `frozen` would slow it."""
 
     units: int
 
@@ -59,7 +60,8 @@ def add(a: Double, b: Double, faults: Faults) -> Double:
 
 
 def subtract(a: Double, b: Double, faults: Faults) -> Double:
-    return add(a, -b, faults)
+    total = stepwise.add(a.units, -b.units, DOUBLE_BITS)
+    return _in_range(abs(total), total < 0, faults)
 
 
 def multiply(a: Double, b: Double, faults: Faults) -> Double:

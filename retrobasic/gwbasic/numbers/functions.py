@@ -3,10 +3,19 @@
 import math
 
 from retrobasic.gwbasic.errors import SILENT, STRICT, BasicError, Code, Faults, require
-from retrobasic.gwbasic.numbers import double, single
+from retrobasic.gwbasic.numbers import double, single, stepwise
 from retrobasic.gwbasic.numbers.binary import doubles, singles
 from retrobasic.gwbasic.numbers.double import ONE, Double
-from retrobasic.gwbasic.numbers.single import add, divide, multiply, subtract
+from retrobasic.gwbasic.numbers.single import (
+    SAFE_GAIN,
+    SMALLEST,
+    SPLITTER,
+    add,
+    divide,
+    multiply,
+    subtract,
+)
+from retrobasic.gwbasic.numbers.stepwise import DOUBLE_BITS, UNIT_BITS, nearest_even, to_units
 
 _SINE = singles("FBD71E86 65269987 58342387 E15DA586 DB0F4983")
 _ARCTANGENT = singles("6235837E 50244C7E 79A9AA7F 00000081")
@@ -23,7 +32,12 @@ _QUARTER = ONE // 4
 def _polynomial(x: float, coefficients: list[float]) -> float:
     total = coefficients[0]
     for coefficient in coefficients[1:]:
-        total = add(multiply(total, x, SILENT), coefficient, SILENT)
+        exact = total * x
+        spread = exact * SPLITTER
+        product = spread - (spread - exact)
+        if not (abs(product) >= SMALLEST and product / exact < SAFE_GAIN):
+            product = multiply(total, x, SILENT)
+        total = add(product, coefficient, SILENT)
     return total
 
 
@@ -37,16 +51,17 @@ def sqr(x: float) -> float:
     return single.nearest(math.sqrt(x))
 
 
-def _part_of_a_turn(angle: float) -> Double:
-    return Double(double.multiply(double.widen(abs(angle)), _TURNS_PER_RADIAN, SILENT).units % ONE)
+def _part_of_a_turn(angle: float) -> int:
+    """In the units of a double."""
+    turns = nearest_even(to_units(abs(angle)) * _TURNS_PER_RADIAN.units, DOUBLE_BITS)
+    return (turns >> UNIT_BITS) % ONE
 
 
-def _sine_of_turns(turns: Double) -> float:
-    quadrant, within = divmod(turns.units % ONE, _QUARTER)
-    reduced = Double(within)
+def _sine_of_turns(turns: int) -> float:
+    quadrant, within = divmod(turns % ONE, _QUARTER)
     if quadrant % 2:
-        reduced = double.subtract(Double(_QUARTER), reduced, SILENT)
-    x = double.narrow(reduced, SILENT)
+        within = stepwise.add(_QUARTER, -within, DOUBLE_BITS)
+    x = double.narrow(Double(within), SILENT)
     sine = multiply(x, _TWO_PI, SILENT) if x < 2.0**-13 else _odd_polynomial(x, _SINE)
     return 0.0 - sine if quadrant >= 2 else sine
 
@@ -61,7 +76,7 @@ def sin(angle: float) -> float:
 
 def cos(angle: float) -> float:
     """The cosine of an angle in radians."""
-    return _sine_of_turns(double.add(_part_of_a_turn(angle), Double(_QUARTER), SILENT))
+    return _sine_of_turns(stepwise.add(_part_of_a_turn(angle), _QUARTER, DOUBLE_BITS))
 
 
 def tan(angle: float, faults: Faults) -> float:

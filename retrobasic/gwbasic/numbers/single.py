@@ -9,13 +9,20 @@ from retrobasic.gwbasic.numbers.stepwise import SINGLE_BITS
 SMALLEST = 2.0**-128
 LARGEST = 2.0**127 - 2.0**103
 
-_SPLITTER = 2.0 ** (53 - SINGLE_BITS) + 1
+SPLITTER = 2.0 ** (53 - SINGLE_BITS) + 1
 _PRODUCT_BITS = 27
+SAFE_GAIN = 1 + 0.375 * 2.0**-SINGLE_BITS
+"""The machine drops all but 27 bits of a product or a sum of like signs before it rounds. That
+can matter only if rounding to nearest would raise the magnitude by this factor or more."""
+_FAR_APART = 2.0**SINGLE_BITS
 
 
 def nearest(number: float) -> float:
-    """Round to 24 bits, ties to even. This is Veltkamp's split, thrice as fast as `struct`."""
-    spread = number * _SPLITTER
+    """Round to 24 bits, ties to even. This is Veltkamp's split, thrice as fast as `struct`.
+
+    Hot paths write its two lines out, since a call costs more than they do.
+    """
+    spread = number * SPLITTER
     return spread - (spread - number)
 
 
@@ -29,10 +36,17 @@ def in_range(number: float, faults: Faults) -> float:
 
 def add(a: float, b: float, faults: Faults) -> float:
     exact = a + b
-    total = nearest(exact)
+    spread = exact * SPLITTER
+    total = spread - (spread - exact)
     if total != exact:
-        total = _awkward_sum(a, b, exact, total)
-    return in_range(total, faults)
+        gain = total / exact
+        if a * b > 0:
+            is_right = gain < SAFE_GAIN
+        else:
+            is_right = gain < 1 and -_FAR_APART < a / b < -1 / _FAR_APART
+        if not is_right:
+            total = _awkward_sum(a, b, exact, total)
+    return total if SMALLEST <= abs(total) <= LARGEST else in_range(total, faults)
 
 
 def _awkward_sum(a: float, b: float, exact: float, rounded: float) -> float:
@@ -42,7 +56,9 @@ def _awkward_sum(a: float, b: float, exact: float, rounded: float) -> float:
     if (a < 0) == (b < 0):
         carried = frexp(exact)[1] > max(exponent_a, exponent_b)
         return _cut_and_rounded(exact) if carried else rounded
-    if abs(rounded) > abs(exact) and ldexp(frexp(rounded)[0], SINGLE_BITS) % 2:
+    if abs(rounded) > abs(exact) and frexp(rounded)[0] * _FAR_APART % 2:
+        if abs(exponent_a - exponent_b) <= 2:  # then the guard byte loses nothing
+            return rounded
         units = stepwise.add(stepwise.to_units(a), stepwise.to_units(b), SINGLE_BITS)
         return stepwise.from_units(units)
     return rounded
@@ -51,7 +67,9 @@ def _awkward_sum(a: float, b: float, exact: float, rounded: float) -> float:
 def _cut_and_rounded(number: float) -> float:
     """The machine drops all but 27 bits before it rounds."""
     fraction, exponent = frexp(number)
-    return nearest(ldexp(trunc(ldexp(fraction, _PRODUCT_BITS)), exponent - _PRODUCT_BITS))
+    cut = ldexp(trunc(fraction * 2.0**_PRODUCT_BITS), exponent - _PRODUCT_BITS)
+    spread = cut * SPLITTER
+    return spread - (spread - cut)
 
 
 def subtract(a: float, b: float, faults: Faults) -> float:
@@ -59,7 +77,12 @@ def subtract(a: float, b: float, faults: Faults) -> float:
 
 
 def multiply(a: float, b: float, faults: Faults) -> float:
-    return in_range(_cut_and_rounded(a * b), faults)
+    exact = a * b
+    spread = exact * SPLITTER
+    product = spread - (spread - exact)
+    if product != exact and product / exact >= SAFE_GAIN:
+        product = _cut_and_rounded(exact)
+    return product if SMALLEST <= abs(product) <= LARGEST else in_range(product, faults)
 
 
 def divide(a: float, b: float, faults: Faults) -> float:

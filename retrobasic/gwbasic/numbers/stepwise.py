@@ -13,6 +13,7 @@ DOUBLE_BITS = 56
 _GUARD_BITS = 8
 _STICKY = 0x20
 _BELOW_STICKY = 0x1F
+_STICKY_BYTES = int.from_bytes(bytes([_STICKY]) * 8)
 
 
 def to_units(number: float) -> int:
@@ -43,6 +44,9 @@ def add(a: int, b: int, bits: int) -> int:
     distance = a.bit_length() - b.bit_length()
     if b == 0 or distance > bits:
         return a
+    exact = a + b
+    if not exact & (1 << max(exact.bit_length() - bits, 0)) - 1:  # it fits, so nothing is rounded
+        return exact
     width = bits + _GUARD_BITS
     scale = a.bit_length() - width
     larger = abs(a) >> scale
@@ -58,9 +62,9 @@ def add(a: int, b: int, bits: int) -> int:
 
 def _aligned(mantissa: int, distance: int, bits: int) -> int:
     """Shift right by whole bytes and then by single bits."""
-    for _ in range(distance // 8):
-        mantissa, lost = divmod(mantissa, 256)
-        if (lost or mantissa & _BELOW_STICKY) if bits == SINGLE_BITS else lost & _STICKY:
+    if distance >= 8:
+        mantissa, lost = divmod(mantissa, 1 << (distance & ~7))
+        if (lost or mantissa & _BELOW_STICKY) if bits == SINGLE_BITS else lost & _STICKY_BYTES:
             mantissa |= _STICKY
     for _ in range(distance % 8):
         mantissa >>= 1

@@ -1,0 +1,102 @@
+"""Time the programs in tools/bench beside PC-BASIC 2.0.8, and check both sides' answers.
+
+    pip install ".[bench]"
+    python tools/benchmark.py [NAME ...] [--pcbasic COMMAND]
+
+Each side runs as its own command. Line 20 of a program sets how often it repeats, and the figure
+is the extra CPU time of more repeats, so start-up and compiling cancel out. It needs a Unix.
+"""
+
+import argparse
+import math
+import re
+import resource
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+BENCH = Path(__file__).with_name("bench")
+TARGET_SECONDS = 1.5
+TRIES = 3
+_REPEATS = re.compile(rb"(?m)^(20 (?:LET )?N=)1\b")
+_NUMBER = re.compile(r"-?\d*\.?\d+(?:[ED][-+]\d+)?")
+
+Command = Callable[[Path], list[str]]
+
+
+def ours(program: Path) -> list[str]:
+    return [sys.executable, "-m", "retrobasic", "run", str(program), "--headless"]
+
+
+def cpu_seconds(command: Command, text: bytes, repeats: int) -> tuple[float, str]:
+    """The CPU time of one run, and what it printed."""
+    with tempfile.TemporaryDirectory() as folder:
+        program = Path(folder, "BENCH.BAS")
+        program.write_bytes(_REPEATS.sub(rb"\g<1>%d" % repeats, text).replace(b"\n", b"\r\n"))
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        done = subprocess.run(
+            command(program), cwd=folder, input=b"", capture_output=True, check=True
+        )
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return seconds, done.stdout.decode(errors="replace")
+
+
+def best_seconds(command: Command, text: bytes, repeats: int) -> float:
+    return min(cpu_seconds(command, text, repeats)[0] for _ in range(TRIES))
+
+
+def seconds_per_repeat(command: Command, text: bytes) -> float:
+    base, repeats = best_seconds(command, text, 1), 2
+    while (extra := cpu_seconds(command, text, repeats)[0] - base) < TARGET_SECONDS / 3:
+        repeats *= 6
+    repeats = 1 + math.ceil(TARGET_SECONDS / extra * (repeats - 1))
+    return (best_seconds(command, text, repeats) - base) / (repeats - 1)
+
+
+def answer(command: Command, text: bytes) -> float:
+    """The last number that one repeat prints."""
+    printed = cpu_seconds(command, text, 1)[1]
+    return float(_NUMBER.findall(re.sub(r"\d/\d+\s*$", "", printed))[-1].replace("D", "E"))
+
+
+def compare(path: Path, theirs: Command) -> float | None:
+    text = path.read_bytes()
+    our_seconds = seconds_per_repeat(ours, text)
+    if path.stem == "ts1000":  # PC-BASIC has no such machine, so the sum is worked out here
+        expected, ratio, columns = sum(k * k / 4 + 37 + k for k in range(1, 21)), None, " | "
+    else:
+        their_seconds = seconds_per_repeat(theirs, text)
+        expected, ratio = answer(theirs, text), their_seconds / our_seconds
+        columns = f"{1000 * their_seconds:.0f} | {ratio:.0f}"
+    # PC-BASIC rounds differently from the real machine, so the last digits may differ.
+    if not math.isclose(found := answer(ours, text), expected, rel_tol=1e-4):
+        sys.exit(f"{path.name}: our answer is {found}, not {expected}")
+    print(f"| {path.stem} | {1000 * our_seconds:.2f} | {columns} |", flush=True)
+    return ratio
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
+    parser.add_argument("names", nargs="*", default=["*"])
+    parser.add_argument("--pcbasic", type=shlex.split, default=[sys.executable, "-m", "pcbasic"])
+    arguments = parser.parse_args()
+
+    def theirs(program: Path) -> list[str]:
+        return [*arguments.pcbasic, str(program), "--interface=none", "--quit"]
+
+    nothing = b"10 A=1:SYSTEM\n"
+    starts = [best_seconds(command, nothing, 1) for command in (ours, theirs)]
+    print("Start-up: {:.2f} s, against PC-BASIC's {:.2f} s\n".format(*starts))
+    print("| Program | Ours, ms | PC-BASIC, ms | Times faster |\n| --- | --- | --- | --- |")
+    paths = [path for name in arguments.names for path in sorted(BENCH.glob(f"{name}.bas"))]
+    if ratios := [ratio for path in paths if (ratio := compare(path, theirs))]:
+        print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.0f} times")
+
+
+if __name__ == "__main__":
+    main()
