@@ -32,7 +32,7 @@ class Page:
         Page.put(self, top, 0, b" " * (bottom - top + 1) * self.columns, attribute)
 
     def move_rows(self, source: int, target: int, count: int) -> None:
-        for plane in (self.characters, self.attributes, self.pixels):
+        for plane in filter(None, (self.characters, self.attributes, self.pixels)):
             size = len(plane) // ROWS
             moved = plane[source * size : (source + count) * size]
             plane[target * size : (target + count) * size] = moved

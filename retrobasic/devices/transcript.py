@@ -26,7 +26,7 @@ class Transcript:
                     f"stopped at the limit of {MOST_CHARACTERS:,} printed characters"
                 )
             self._sink(text)
-            self._line_open = not text.endswith("\n")
+            self._line_open = text[-1] != "\n"
 
     def fresh_line(self) -> None:
         if self._line_open:

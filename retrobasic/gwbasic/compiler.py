@@ -12,6 +12,7 @@ from retrobasic.engine.compiler import StatementCompiler
 from retrobasic.engine.emitter import MACHINE, Emitter
 from retrobasic.engine.grammar import Node, tokens_in
 from retrobasic.engine.loop import Step
+from retrobasic.gwbasic.data_items import DataItem, data_items
 from retrobasic.gwbasic.errors import BasicError
 from retrobasic.gwbasic.expressions import Expressions, Value
 from retrobasic.gwbasic.parser import parse, parse_place
@@ -58,6 +59,10 @@ class Compilation:
         self._statements: dict[tuple[int, str], Compiled] = {}
         self._functions: dict[tuple[Definition, str], Function] = {}
         self._readers: dict[tuple[bytes, str], Callable[[Any, Any], Any]] = {}
+
+    @cached_property
+    def data(self) -> list[DataItem]:
+        return list(data_items(self.program))
 
     @cached_property
     def tracks_strings(self) -> bool:

@@ -49,6 +49,12 @@ class Console(Output):
         return self.row + (self._row_is_full and self.row < self.bottom)
 
     def write(self, text: bytes) -> None:
+        end = self.column + len(text)
+        if end < self.width and not (self._row_is_full or _CONTROL_CODE.search(text)):
+            self.screen.active.put(self.row, self.column, text, self.attribute)
+            self.column = end
+            self._transcript.write(shown(text))
+            return
         for position, part in enumerate(_CONTROL_CODE.split(text)):
             if position % 2:
                 self._obey(part[0])
@@ -84,7 +90,8 @@ class Console(Output):
             self.newline()
 
     def newline(self) -> None:
-        self.leave_full_row()
+        if self._row_is_full:
+            self.leave_full_row()
         self._wraps[self.row] = False
         self._next_row()
         self._transcript.write("\n")

@@ -167,7 +167,12 @@ class Editor:
         self._console.row, self._console.column = divmod(max(position, 0), self._console.width)
 
     def _type(self, typed: bytes) -> None:
-        offset = self._offset
+        console, answer, offset = self._console, self._answer, self._offset
+        is_at_end = answer is not None and offset == answer.stop and len(answer) < _LONGEST - 8
+        if answer is not None and is_at_end and console.column + len(typed) < console.width:
+            console.show(typed)  # nothing has to move
+            self._answer = range(answer.start, offset + len(typed))
+            return
         self._replace(offset, offset if self._inserting else offset + len(typed), typed)
 
     def _replace(self, start: int, end: int, typed: bytes) -> None:

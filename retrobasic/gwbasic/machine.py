@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from retrobasic.devices.host import Break
+from retrobasic.devices.pc_characters import shown
 from retrobasic.devices.pc_screen import PcScreen
 from retrobasic.devices.peripherals import Peripherals
 from retrobasic.engine.ending import Ending, Halt, MachineError, NotEmulated, Outcome
@@ -15,18 +16,17 @@ from retrobasic.gwbasic.compiler import Compilation
 from retrobasic.gwbasic.console import Console
 from retrobasic.gwbasic.errors import BackToPrompt, BasicError, Code, Stopped
 from retrobasic.gwbasic.events import Events
-from retrobasic.gwbasic.fields import Field
 from retrobasic.gwbasic.files.table import Files
 from retrobasic.gwbasic.generator import Generator
 from retrobasic.gwbasic.graphics.canvas import Canvas
 from retrobasic.gwbasic.keys import Keys
-from retrobasic.gwbasic.keywords.data import data_from
 from retrobasic.gwbasic.memory import Memory
 from retrobasic.gwbasic.music import Music
 from retrobasic.gwbasic.output import LinePrinter
 from retrobasic.gwbasic.ports import Ports
 from retrobasic.gwbasic.program import DIRECT, EMPTY, START_ADDRESS, Program, assemble
 from retrobasic.gwbasic.prompt import Prompt
+from retrobasic.gwbasic.spelling import spell_line
 from retrobasic.gwbasic.stack import Stack
 from retrobasic.gwbasic.string_space import StringSpace
 from retrobasic.gwbasic.tokens import tokenise
@@ -43,6 +43,7 @@ def _compiled(program: bytes) -> Compilation:
 
 class GwBasic(Machine):
     screen: PcScreen
+    generator: Generator
 
     def __init__(self, devices: Peripherals, seed: int | None, max_steps: int | None) -> None:
         super().__init__(devices, seed, max_steps)
@@ -100,9 +101,7 @@ class GwBasic(Machine):
         self.trap = ErrorTrap()
         self.events = Events(self.devices)
         self.music = Music(self.devices.speaker)
-        self.data = data_from(self.program, 0)
-        self.unread: tuple[int, Field] | None = None
-        """An item of DATA that READ has refused, and will meet again."""
+        self.data_position = 0
         self.continuation: int | None = None
         self.generator.reset()
         self.graphics.reset()
@@ -166,6 +165,13 @@ class GwBasic(Machine):
     def line_at(self, index: int) -> int:
         statements = self.program.statements
         return statements[index].line if index < len(statements) else DIRECT
+
+    def text_at(self, index: int) -> str:
+        number = self.line_at(index)
+        lines = (
+            line for line in self.program.lines if line.number == number and not self.protected
+        )
+        return "".join(shown(spell_line(number, line.tokens)) for line in lines)
 
     def place_strings(self) -> None:
         """Give every string an address, unless the program has been doing so all along."""

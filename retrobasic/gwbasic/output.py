@@ -1,5 +1,6 @@
 """PRINT's rules for zones, tabs and wrapping, and the files and printer that follow them."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
@@ -10,6 +11,7 @@ UNLIMITED = 255
 """The WIDTH at which a line never wraps."""
 _ZONE = 14
 _CONTROL_CODES = bytes(range(32))
+_CONTROL_CODE = re.compile(rb"[\0-\x1f]")
 
 
 class Output(ABC):
@@ -83,6 +85,10 @@ class LinePrinter(Output):
         self.write_within(self.width, text)
 
     def write_within(self, width: int, text: bytes) -> None:
+        if self.column + len(text) < width and not _CONTROL_CODE.search(text):
+            self.column += len(text)
+            self._send(text)
+            return
         sent = bytearray()
         for code in text:
             if code != ord("\r"):
@@ -97,7 +103,8 @@ class LinePrinter(Output):
         self._send(bytes(sent))
 
     def newline(self) -> None:
-        self.write(b"\r")
+        self.column = 0
+        self._send(b"\r\n")
 
 
 class PrinterFile(Output):

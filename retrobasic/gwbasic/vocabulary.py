@@ -6,6 +6,8 @@ from retrobasic.engine.keywords import Vocabulary
 
 
 class Type(Enum):
+    __hash__ = object.__hash__  # Enum's own is Python code, and READ looks a type up for each item
+
     INTEGER = auto()
     SINGLE = auto()
     DOUBLE = auto()

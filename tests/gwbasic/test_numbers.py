@@ -116,7 +116,15 @@ def test_the_quick_sum_of_doubles_equals_the_plain_one():
     doubles = [stepwise.nearest_even(abs(a * b), 56) >> 170 for a, b in itertools.pairwise(singles)]
     for position, (a, b) in enumerate(itertools.pairwise(doubles)):
         b *= (-1) ** position
-        assert stepwise.add(a, b, 56) == plain_sum(a, b, 56), (a, b)
+        assert double.add(double.Double(a), double.Double(b), STRICT).units == plain_sum(
+            a, b, 56
+        ), (a, b)
+
+
+def test_scaling_a_single_in_floats_equals_scaling_it_as_a_double():
+    for (a, _), power in zip(awkward_singles(5_000), itertools.cycle(range(13)), strict=False):
+        product = double.multiply(double.widen(a), double.widen(10**power), STRICT)
+        assert single.nearest_away(a * 10.0**power) == double.narrow(product, STRICT), (a, power)
 
 
 def test_the_quick_product_equals_the_integer_one():

@@ -2,30 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from contextlib import suppress
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from lark import Token
 
 from retrobasic.engine.grammar import Node
 from retrobasic.gwbasic.compiler import Compiler
-from retrobasic.gwbasic.errors import BasicError, Code
-from retrobasic.gwbasic.fields import Field, split_fields
-from retrobasic.gwbasic.program import START_ADDRESS, Program
+from retrobasic.gwbasic.data_items import DataItem
+from retrobasic.gwbasic.errors import STRICT, BasicError, Code
 from retrobasic.gwbasic.values import converted
 from retrobasic.gwbasic.vocabulary import ADDRESS, Type, command, rule
 
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
-
-
-def data_from(program: Program, index: int) -> Iterator[tuple[int, Field]]:
-    """The DATA items from a statement onward, each with its line."""
-    for statement in program.statements[index : program.end]:
-        if statement.keyword == "DATA" and not statement.attached:
-            _, text, start, _ = statement.lexemes[1]
-            for field in split_fields(text, START_ADDRESS + start):
-                yield statement.line, field
 
 
 @rule("data")
@@ -49,19 +41,33 @@ def read(compiler: Compiler, *targets: Node) -> None:
 
 
 def _next_item(machine: GwBasic, wanted: Type) -> Any:
-    item, machine.unread = machine.unread or next(machine.data, None), None
-    if item is None:
+    items = machine.compilation.data
+    if machine.data_position >= len(items):
         raise BasicError(Code.OUT_OF_DATA)
-    line, field = item
-    value = field.value(wanted, machine)
+    item = items[machine.data_position]
+    value = item.constants.get(wanted)
     if value is None:
-        machine.unread = item
-        raise BasicError(Code.SYNTAX_ERROR, line)
+        return _read_afresh(machine, item, wanted)
+    machine.data_position += 1
+    return value
+
+
+def _read_afresh(machine: GwBasic, item: DataItem, wanted: Type) -> Any:
+    """Like a literal, an item is converted only once, unless that brings a fault to report."""
+    with suppress(BasicError):
+        if (constant := item.field.value(wanted, STRICT)) is not None:
+            item.constants[wanted] = converted(constant, wanted, STRICT)
+    value = item.field.value(wanted, machine)
+    if value is None:
+        raise BasicError(Code.SYNTAX_ERROR, item.line)
+    machine.data_position += 1
     return converted(value, wanted, machine)
 
 
 @command("RESTORE", ADDRESS)
 def restore(machine: GwBasic, line: int | None = None) -> None:
     """READ next from the first DATA in the program, or the first from a line onward."""
-    machine.data = data_from(machine.program, 0 if line is None else machine.program.index_of(line))
-    machine.unread = None
+    index = 0 if line is None else machine.program.index_of(line)
+    machine.data_position = bisect_left(
+        machine.compilation.data, index, key=attrgetter("statement")
+    )

@@ -16,6 +16,7 @@ _HIGHEST_POWER = 38
 _POWERS = [Double(nearest_even(10**n * ONE, DOUBLE_BITS)) for n in range(_HIGHEST_POWER + 1)]
 _SIXTEEN_NINES, _TENTH = doubles("FDFF03BFC91B0EB6 CDCCCCCCCCCC4C7D")
 _MILLION = 1_000_000
+_EXACT_POWERS = 12  # up to here, a single times a power of ten fits a host float
 
 _NUMBER = re.compile(
     rb"(?P<sign>[-+]?)(?:&H(?P<hex>[0-9A-F]*)|&O?(?P<octal>[0-7]*)|(?P<whole>\d*)"
@@ -66,6 +67,8 @@ def _decimal(match: re.Match[bytes], faults: Faults, as_double: bool) -> Number:
 def _scaled(number: Float, power: int, faults: Faults = SILENT) -> Float:
     """Times a power of ten. A single is widened for the purpose."""
     if not isinstance(number, Double):
+        if 0 <= power <= _EXACT_POWERS:
+            return single.in_range(single.nearest_away(number * 10.0**power), faults)
         return narrow(_scaled(widen(number), power, faults), faults)
     if power < -2 * _HIGHEST_POWER:
         return double.ZERO
@@ -126,8 +129,11 @@ def _sixteen_digits(magnitude: Double) -> tuple[int, int]:
 
 def format_number(number: Number) -> bytes:
     """What STR$ gives: a space or a minus sign, then the digits."""
-    if isinstance(number, int) or not number:
-        return b"% d" % (number or 0)
+    if isinstance(number, Double):
+        if not number:
+            return b" 0"
+    elif -_MILLION < number < _MILLION and number % 1 == 0:  # no step would round it
+        return b"% d" % number
     digits, point = significant_digits(number)
     most, letter = (16, "D") if isinstance(number, Double) else (7, "E")
     if 0 < point <= most:

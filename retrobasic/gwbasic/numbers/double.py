@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from retrobasic.gwbasic.errors import Code, Faults
 from retrobasic.gwbasic.numbers import single, stepwise
-from retrobasic.gwbasic.numbers.stepwise import DOUBLE_BITS, SINGLE_BITS, UNIT_BITS, nearest_even
+from retrobasic.gwbasic.numbers.stepwise import DOUBLE_BITS, SINGLE_BITS, UNIT_BITS
 
 ONE = 1 << UNIT_BITS
-_SMALLEST = ONE >> 128
+_FRACTION = ONE - 1
+_FEWEST_BITS, _MOST_BITS = UNIT_BITS - 127, UNIT_BITS + 127
 _LARGEST = (ONE << 127) - (ONE << 127 - DOUBLE_BITS)
 
 
@@ -45,38 +46,48 @@ def narrow(number: Double, faults: Faults) -> float:
     return single.in_range(-rounded if number.units < 0 else rounded, faults)
 
 
-def _in_range(magnitude: int, negative: bool, faults: Faults) -> Double:
-    if magnitude > _LARGEST:
-        faults.fault(Code.OVERFLOW)
-        magnitude = _LARGEST
-    elif magnitude < _SMALLEST:
-        return ZERO
-    return Double(-magnitude if negative else magnitude)
+def _rounded(units: int, faults: Faults) -> Double:
+    """To the nearest double, with a tie going to the even one."""
+    spare = units.bit_length() - DOUBLE_BITS
+    if spare > 0:
+        units = (units + (1 << spare - 1) - 1 + (units >> spare & 1)) >> spare << spare
+    if _FEWEST_BITS <= units.bit_length() <= _MOST_BITS:
+        return Double(units)
+    return ZERO if units.bit_length() < _FEWEST_BITS else _largest(Code.OVERFLOW, units, faults)
+
+
+def _largest(fault: Code, sign: int, faults: Faults) -> Double:
+    faults.fault(fault)
+    return Double(-_LARGEST if sign < 0 else _LARGEST)
 
 
 def add(a: Double, b: Double, faults: Faults) -> Double:
-    total = stepwise.add(a.units, b.units, DOUBLE_BITS)
-    return _in_range(abs(total), total < 0, faults)
+    """The machine's sticky bit can sway only a sum that is close to a tie, on one side of it."""
+    x, y = a.units, b.units
+    exact = x + y
+    spare = exact.bit_length() - DOUBLE_BITS
+    if spare >= 3 and -DOUBLE_BITS <= x.bit_length() - y.bit_length() <= DOUBLE_BITS:
+        eighths = abs(exact) >> spare - 3 & 7
+        if eighths != 4 and (eighths not in (2, 3) or (x < 0) == (y < 0)):
+            return _rounded(exact, faults)
+    return _rounded(stepwise.add(x, y, DOUBLE_BITS), faults)
 
 
 def subtract(a: Double, b: Double, faults: Faults) -> Double:
-    total = stepwise.add(a.units, -b.units, DOUBLE_BITS)
-    return _in_range(abs(total), total < 0, faults)
+    return add(a, Double(-b.units), faults)
 
 
 def multiply(a: Double, b: Double, faults: Faults) -> Double:
     product = a.units * b.units
-    return _in_range(nearest_even(abs(product), DOUBLE_BITS) >> UNIT_BITS, product < 0, faults)
+    return _rounded(product >> UNIT_BITS | bool(product & _FRACTION), faults)
 
 
 def divide(a: Double, b: Double, faults: Faults) -> Double:
-    if not b:
-        faults.fault(Code.DIVISION_BY_ZERO)
-        return Double(-_LARGEST if a.units < 0 else _LARGEST)
-    quotient, remainder = divmod(abs(a.units) << UNIT_BITS, abs(b.units))
+    if not b.units:
+        return _largest(Code.DIVISION_BY_ZERO, a.units, faults)
+    quotient, remainder = divmod(a.units << UNIT_BITS, b.units)
     # The lowest bit is far below the last one kept, and stops a near tie from passing for one.
-    magnitude = nearest_even(quotient | bool(remainder), DOUBLE_BITS)
-    return _in_range(magnitude, (a.units < 0) != (b.units < 0), faults)
+    return _rounded(quotient | bool(remainder), faults)
 
 
 def floor(number: Double) -> Double:

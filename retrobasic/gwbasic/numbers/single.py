@@ -15,6 +15,7 @@ SAFE_GAIN = 1 + 0.375 * 2.0**-SINGLE_BITS
 """The machine drops all but 27 bits of a product or a sum of like signs before it rounds. That
 can matter only if rounding to nearest would raise the magnitude by this factor or more."""
 _FAR_APART = 2.0**SINGLE_BITS
+_ROOMY_BITS = 60
 
 
 def nearest(number: float) -> float:
@@ -24,6 +25,12 @@ def nearest(number: float) -> float:
     """
     spread = number * SPLITTER
     return spread - (spread - number)
+
+
+def nearest_away(number: float) -> float:
+    """Round to 24 bits with ties away from zero, as narrowing a double does."""
+    fraction, exponent = frexp(number)
+    return ldexp(trunc(fraction * _FAR_APART + copysign(0.5, fraction)), exponent - SINGLE_BITS)
 
 
 def in_range(number: float, faults: Faults) -> float:
@@ -56,12 +63,14 @@ def _awkward_sum(a: float, b: float, exact: float, rounded: float) -> float:
     if (a < 0) == (b < 0):
         carried = frexp(exact)[1] > max(exponent_a, exponent_b)
         return _cut_and_rounded(exact) if carried else rounded
-    if abs(rounded) > abs(exact) and frexp(rounded)[0] * _FAR_APART % 2:
-        if abs(exponent_a - exponent_b) <= 2:  # then the guard byte loses nothing
-            return rounded
-        units = stepwise.add(stepwise.to_units(a), stepwise.to_units(b), SINGLE_BITS)
-        return stepwise.from_units(units)
-    return rounded
+    if abs(exponent_a - exponent_b) <= 2:  # then the guard byte loses nothing
+        return rounded
+    fraction, exponent = frexp(rounded)
+    if not (rounded / exact > 1 and fraction * _FAR_APART % 2):
+        return rounded
+    # Any scale will do that leaves room for the smaller operand's guard byte.
+    unit = ldexp(1.0, exponent - _ROOMY_BITS)
+    return stepwise.add(trunc(a / unit), trunc(b / unit), SINGLE_BITS) * unit
 
 
 def _cut_and_rounded(number: float) -> float:

@@ -11,6 +11,7 @@ SINGLE_BITS = 24
 DOUBLE_BITS = 56
 
 _GUARD_BITS = 8
+_HALF = 0x80
 _STICKY = 0x20
 _BELOW_STICKY = 0x1F
 _STICKY_BYTES = int.from_bytes(bytes([_STICKY]) * 8)
@@ -22,10 +23,6 @@ def to_units(number: float) -> int:
 
 def from_units(units: int) -> float:
     return ldexp(units, -UNIT_BITS)
-
-
-def shifted(number: int, places: int) -> int:
-    return number << places if places >= 0 else number >> -places
 
 
 def nearest_even(magnitude: int, bits: int) -> int:
@@ -53,10 +50,11 @@ def add(a: int, b: int, bits: int) -> int:
     smaller = _aligned(abs(b) >> scale - distance, distance, bits)
     total = larger + smaller if (a < 0) == (b < 0) else larger - smaller
     normalising = width - total.bit_length()
-    total = shifted(total, normalising)
+    total = total << normalising if normalising >= 0 else total >> 1
     if bits == SINGLE_BITS:
         total &= ~_BELOW_STICKY
-    magnitude = shifted(nearest_even(total, bits), scale - normalising)
+    mantissa = total + _HALF - 1 + (total >> _GUARD_BITS & 1) >> _GUARD_BITS
+    magnitude = mantissa << scale - normalising + _GUARD_BITS
     return -magnitude if a < 0 else magnitude
 
 
