@@ -137,3 +137,20 @@ def test_the_bundled_programs_are_listed(capsys):
     assert main(["programs"]) == 0
     names = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
     assert {"randomizer", "track"} <= set(names)
+
+
+@pytest.mark.parametrize(
+    ("program", "draw"),
+    [
+        ("10 FOR I=1 TO 2\n20 A=RND:B=1\n30 NEXT", "0.12135011"),
+        ("10 FOR I=1 TO 2\n20 LET A=RND**1\n30 NEXT I", "0.00112915"),
+    ],
+)
+def test_trace_and_profile_show_the_lines_and_the_draws(program, draw, capsys):
+    first, second, third = program.split("\n")
+    headless(program, "--trace")
+    trace = capsys.readouterr().err.splitlines()
+    assert trace[:5] + trace[6:] == [first, second, f"    RND {draw}", third, second, third]
+    headless(program, "--profile")
+    counts = [line.split(maxsplit=1) for line in capsys.readouterr().err.splitlines()[1:]]
+    assert counts == [["1", first], ["2", second], ["2", third]]

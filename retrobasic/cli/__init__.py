@@ -1,5 +1,6 @@
 """The `retrobasic` command."""
 
+import gc
 import importlib
 import io
 import os
@@ -14,6 +15,7 @@ from retrobasic.cli.messages import note
 from retrobasic.errors import RetrobasicError
 
 _COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _UNUSABLE = 2
 _INTERRUPTED = 1
 
@@ -38,7 +40,7 @@ class _LazyGroup(click.Group):
 )
 @click.version_option(package_name="retrobasic")
 @click.pass_context
-def _retrobasic(context: click.Context) -> None:
+def retrobasic_command(context: click.Context) -> None:
     """Run GW-BASIC and Timex/Sinclair 1000 programs, exact to the bit.
 
     \b
@@ -52,10 +54,12 @@ def _retrobasic(context: click.Context) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status. Whatever the user can mend gets one line."""
+    # Start-up makes many objects and no garbage; looking for it took a sixth of the time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        status = _retrobasic.main(arguments, "retrobasic", standalone_mode=False)
+        status = retrobasic_command.main(arguments, "retrobasic", standalone_mode=False)
         sys.stdout.flush()
     except click.ClickException as error:
         note(" ".join(error.format_message().split()))

@@ -1,7 +1,7 @@
 """The run loop: call a statement, and it returns the index of the next one to call."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import repeat
 from operator import length_hint
 from typing import Any, Protocol
@@ -30,6 +30,8 @@ class RunLoop:
     def __init__(self, machine: Interpreter, devices: Peripherals, max_steps: int | None) -> None:
         self.index = 0
         """Once `run` has stopped, the statement that was running or about to."""
+        self.position: Callable[[], int] = lambda: self.index
+        """Gives the same while it runs, without each statement having to store it."""
         self.observer: Callable[[int], None] | None = None
         """Told each statement's index before it runs. Set it before `run`, or `unlink` after."""
         self.programs = 0
@@ -40,13 +42,12 @@ class RunLoop:
         self._granted = 0
         self._batch: Iterator[None] = repeat(None, 0)
         self._code: list[Step] = []
-        self._arrivals: list[Step] = []
+        self._arrivals: tuple[Step, ...] = ()
 
     def resize(self, statements: int) -> None:
         """Prepare for another program. The table never shrinks, so no stale index is outside it."""
         self.programs += 1
-        known = len(self._arrivals)
-        self._arrivals += [partial(self._arrive, index) for index in range(known, statements)]
+        self._arrivals = _arrivals(max(statements, len(self._arrivals)))
         self.unlink()
 
     def unlink(self) -> None:
@@ -61,6 +62,7 @@ class RunLoop:
     def run(self, index: int, variables: object) -> None:
         """Run from a statement until an exception ends the program."""
         machine, code = self._machine, self._code
+        self.position = lambda: index
         try:
             while True:
                 try:
@@ -88,7 +90,7 @@ class RunLoop:
         self._devices.host.break_requested = True
         self.unlink()
 
-    def _arrive(self, index: int, machine: object, variables: object) -> int:
+    def arrive(self, index: int, machine: object, variables: object) -> int:
         if self._devices.host.break_requested:
             self._devices.host.attend()
         step = self._machine.link(index)
@@ -96,6 +98,17 @@ class RunLoop:
             step = partial(_observed, partial(self.observer, index), step)
         self._code[index] = step
         return step(machine, variables)
+
+
+@lru_cache(32)
+def _arrivals(count: int) -> tuple[Step, ...]:
+    """What stands in for each statement until it is linked."""
+    return tuple(partial(_arrive, index) for index in range(count))
+
+
+def _arrive(index: int, machine: Any, variables: object) -> int:
+    following: int = machine.loop.arrive(index, machine, variables)
+    return following
 
 
 def _observed(tell: Callable[[], None], step: Step, machine: object, variables: object) -> int:

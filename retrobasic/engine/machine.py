@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from retrobasic.devices.host import Break, LimitReached
 from retrobasic.devices.keyboard import OutOfKeys
@@ -16,6 +16,10 @@ Reason = Halt | Break | MachineError | NotEmulated
 _FINAL = (Ending.WANTS_KEY, Ending.LIMIT)
 
 
+class RandomSource(Protocol):
+    def draw(self) -> float: ...
+
+
 class KeyboardHelp(NamedTuple):
     lines: tuple[str, ...] = ()
     chart: tuple[bytes, ...] = ()
@@ -26,6 +30,7 @@ class Machine(ABC):
     """Wires a dialect to its devices, and turns whatever stops a program into an Outcome."""
 
     screen: PcScreen | TsScreen
+    generator: RandomSource
 
     def __init__(self, devices: Peripherals, seed: int | None, max_steps: int | None) -> None:
         self.devices = devices
@@ -105,6 +110,10 @@ class Machine(ABC):
     @abstractmethod
     def line_at(self, index: int) -> int:
         """The number of the line that holds a statement."""
+
+    @abstractmethod
+    def text_at(self, index: int) -> str:
+        """That line as a listing has it, or nothing for a statement outside the program."""
 
     @abstractmethod
     def conclude(self, reason: Reason) -> Outcome:

@@ -24,6 +24,7 @@ from retrobasic.ts1000.memory import Memory
 from retrobasic.ts1000.output import Output
 from retrobasic.ts1000.program import DIRECT, Program
 from retrobasic.ts1000.prompt import Prompt
+from retrobasic.ts1000.spelling import spell_statement
 from retrobasic.ts1000.tape import read_tape
 from retrobasic.ts1000.timing import Timer
 from retrobasic.ts1000.variable_export import exported
@@ -40,6 +41,7 @@ _program = lru_cache(8)(Program)  # runs of one program share its lines and its 
 
 class Ts1000(Machine):
     screen: TsScreen
+    generator: Generator
 
     def __init__(self, devices: Peripherals, seed: int | None, max_steps: int | None) -> None:
         super().__init__(devices, seed, max_steps)
@@ -129,6 +131,10 @@ class Ts1000(Machine):
     def line_at(self, index: int) -> int:
         lines = self.program.lines
         return lines[index].number if index < len(lines) else self.line % DIRECT
+
+    def text_at(self, index: int) -> str:
+        lines = self.program.lines[index : index + 1]
+        return "".join(f"{line.number} {spell_statement(line.codes)}" for line in lines)
 
     def conclude(self, reason: Reason) -> Outcome:
         self.printer.finish()

@@ -7,10 +7,12 @@ import click
 from retrobasic.cli import options
 from retrobasic.cli.messages import note
 from retrobasic.cli.playing import RunOptions, play
+from retrobasic.cli.watching import Watcher
 from retrobasic.engine.ending import Ending, Outcome
 from retrobasic.engine.machine import Machine
 from retrobasic.errors import RetrobasicError
-from retrobasic.listings.reading import read_listing
+from retrobasic.listings.explaining import explanation
+from retrobasic.listings.reading import Listing, read_listing
 
 
 @click.command("run")
@@ -18,9 +20,17 @@ from retrobasic.listings.reading import read_listing
 @options.machine
 @options.repair
 @click.option("--goto", type=click.IntRange(0, 65535), metavar="LINE", help="Start at this line.")
+@click.option("--trace", is_flag=True, help="List each line run and each random draw.")
+@click.option("--profile", is_flag=True, help="At the end, show how often each line ran.")
 @options.running
 def command(
-    program: str | None, machine: str | None, repair: bool, goto: int | None, **chosen: Any
+    program: str | None,
+    machine: str | None,
+    repair: bool,
+    goto: int | None,
+    trace: bool,
+    profile: bool,
+    **chosen: Any,
 ) -> int:
     """Run PROGRAM, a file or a bundled name, on its machine's screen. Without one, switch on.
 
@@ -35,26 +45,34 @@ def command(
     Exit status: 0 the program ended, 1 a BASIC error or Break, 2 a bad argument or file,
     3 the program still wanted a key, 4 a limit stopped it.
     """
-    if program is None:
-        if goto is not None:
-            raise RetrobasicError("--goto needs a program")
-        return play(machine or "gwbasic", "retrobasic", lambda _: None, RunOptions(**chosen))
-    listing = read_listing(program, machine, repair=repair)
-    for text in listing.notes:
+    if program is None and goto is not None:
+        raise RetrobasicError("--goto needs a program")
+    run_options = RunOptions(**chosen)
+    listing = None if program is None else read_listing(program, machine, repair=repair)
+    for text in listing.notes if listing else ():
         note(text)
+    watchers = []
 
-    def load_and_run(computer: Machine) -> Outcome:
-        computer.load(listing.program)
-        loaded = computer.loop.programs
-        outcome = computer.run(goto)
-        # After a CHAIN or a LOAD, the listing's lines are not the ones that ran.
-        if outcome.ending is Ending.ERROR and computer.loop.programs == loaded:
-            from retrobasic.listings.explaining import explanation
+    def start(computer: Machine) -> Outcome | None:
+        if trace or profile:
+            watchers.append(Watcher(computer, trace=trace))
+        return _load_and_run(computer, listing, goto) if listing else None
 
-            if text := explanation(listing, outcome.message):
-                computer.devices.host.announce(text)
-        return outcome
+    if listing:
+        status = play(listing.machine, str(program), start, run_options, listing.path, listing.home)
+    else:
+        status = play(machine or "gwbasic", "retrobasic", start, run_options)
+    if profile:
+        watchers[0].show_profile()
+    return status
 
-    return play(
-        listing.machine, program, load_and_run, RunOptions(**chosen), listing.path, listing.home
-    )
+
+def _load_and_run(computer: Machine, listing: Listing, goto: int | None) -> Outcome:
+    computer.load(listing.program)
+    loaded = computer.loop.programs
+    outcome = computer.run(goto)
+    # After a CHAIN or a LOAD, the listing's lines are not the ones that ran.
+    is_explicable = outcome.ending is Ending.ERROR and computer.loop.programs == loaded
+    if is_explicable and (text := explanation(listing, outcome.message)):
+        computer.devices.host.announce(text)
+    return outcome

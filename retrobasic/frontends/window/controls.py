@@ -17,6 +17,8 @@ class Shortcut(Enum):
     FULL_SCREEN = "F11 or Alt+Enter", "Full screen"
     SCREENSHOT = "Ctrl+F12 or PrtSc", "Save a screenshot"
     FULL_SPEED = "Shift+F12", "Full speed, or the real pace"
+    INSPECT = "Shift+F11", "Show the line and the variables"
+    STEP = "Ctrl+F11", "Pause, and then step"
 
 
 _SHORTCUTS = {
@@ -31,6 +33,8 @@ _SHORTCUTS = {
     ("alt", pygame.K_RETURN): Shortcut.FULL_SCREEN,
     ("ctrl", pygame.K_F12): Shortcut.SCREENSHOT,
     ("", pygame.K_PRINTSCREEN): Shortcut.SCREENSHOT,
+    ("shift", pygame.K_F11): Shortcut.INSPECT,
+    ("ctrl", pygame.K_F11): Shortcut.STEP,
     ("shift", pygame.K_F12): Shortcut.FULL_SPEED,
 }
 _MODIFIERS = {

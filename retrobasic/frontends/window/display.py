@@ -26,6 +26,8 @@ class View(NamedTuple):
     panel: KeyboardHelp | None = None
     sign: str = ""
     """A few words for the bottom corner."""
+    inspection: tuple[str, ...] = ()
+    """Lines for the top corner."""
 
 
 def open_video() -> None:
@@ -80,6 +82,9 @@ def paint(target: pygame.Surface, view: View) -> None:
     area = pygame.Rect(0, 0, 4000, 3000).fit(target.get_rect())
     target.fill("black")
     target.blit(_scaled(view.picture, area.size), area)
+    if view.inspection:
+        box = surface_of(draw_text(list(view.inspection), _WHITE_ON_BLUE))
+        target.blit(box, box.get_rect(topright=area.topright))
     if view.panel:
         panel = _help_panel(view.panel)
         panel = crisply_scaled(panel, panel.get_rect().fit(area.scale_by(0.94, 0.94)).size)

@@ -15,6 +15,7 @@ from retrobasic.frontends.surfaces import png_of, pygame
 from retrobasic.frontends.window import controls
 from retrobasic.frontends.window.controls import Shortcut
 from retrobasic.frontends.window.display import Display, View, open_video, paint
+from retrobasic.frontends.window.inspector import Inspector
 from retrobasic.frontends.window.loudspeaker import Loudspeaker
 
 _SIGN_SECONDS, _NOTE_SECONDS = 2.5, 8.0
@@ -36,6 +37,7 @@ class Window(Frontend):
     @contextmanager
     def showing(self, machine: Machine, title: str) -> Iterator[None]:
         self.machine = machine
+        self._inspector = Inspector(machine)
         self._display = Display(f"{title} (F12 for help)")
         pygame.key.set_repeat(_REPEAT_DELAY_MS, _REPEAT_INTERVAL_MS)
         try:
@@ -50,7 +52,9 @@ class Window(Frontend):
         self._speaker.feed()
         panel = self._help() if self._helping else None
         sign = self._sign_text if now < self._sign_until else ""
-        self._display.show(View(picture_of(self.machine.screen, now), panel, sign))
+        self._display.show(
+            View(picture_of(self.machine.screen, now), panel, sign, self._inspector.lines())
+        )
 
     def sound(self, hertz: float, seconds: float) -> None:
         self._speaker.add(hertz, seconds)
@@ -109,6 +113,10 @@ class Window(Frontend):
                 self._display.toggle_full_screen()
             case Shortcut.SCREENSHOT:
                 self._save_screenshot()
+            case Shortcut.INSPECT:
+                self._inspector.toggle()
+            case Shortcut.STEP:
+                self._inspector.step()
             case Shortcut.FULL_SPEED:
                 self.speed = self._paced_speed if self.speed == math.inf else math.inf
                 self._sign("Full speed" if self.speed == math.inf else "Paced")
