@@ -136,7 +136,7 @@ class _Recorder:
             trace.pictures.append(Picture(shown, self._authors.lines, line, len(trace.answers)))
 
     def _tap_generator(self) -> None:
-        generator, trace = self._machine.generator, self._trace  # type: ignore[attr-defined]
+        generator, trace = self._machine.generator, self._trace
         draw = trace.draw_more = generator.draw
 
         def noted() -> float:
