@@ -142,6 +142,11 @@ def test_sound_lines_stay_as_they_are(text):
         (b"<ol><li>10 A=1</li><li>20 END</li></ol>", "10 A=1\n20 END"),
         (b"<pre>10 PRINT &H1F;&O7</pre>", "10 PRINT &H1F;&O7"),
         (b"10 DATA 1,2,3,4,5,6,7,8,9\nBack to index", "10 DATA 1,2,3,4,5,6,7,8,9"),
+        (b"10 DATA 1,2,3,4,5,6,7,8,9\nPart two\n20 END", "10 DATA 1,2,3,4,5,6,7,8,9\n20 END"),
+        (
+            b"10 PRINT 1D15;1D16;1D17;9999999999999999\n#",
+            "10 PRINT 1D15;1D16;1D17;9999999999999999#",
+        ),
         (b"Try:\n10 A=1\n\n100 PRINT statements make the game.", "10 A=1"),
         (
             b"10 REM A REMARK THAT FILLS IT\n# note\n20 RAND",

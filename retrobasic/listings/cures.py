@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from retrobasic.dialects import Lines, ListingRules
-from retrobasic.listings.shapes import code_in
+from retrobasic.listings.shapes import LONGEST_JUDGED, code_in
 
 _NAME = re.compile(r"[A-Z][A-Z0-9]*", re.IGNORECASE)
 # Digits with an O, an l or an I among them, but not the start of a keyword, as in 1OR 2.
@@ -22,6 +22,7 @@ class Cure(NamedTuple):
 
 def cures(lines: Lines, rules: ListingRules) -> dict[int, Cure]:
     """Only a change that leaves the line sound is a cure."""
+    lines = {number: text for number, text in lines.items() if len(text) <= LONGEST_JUDGED}
     faulty = {
         number
         for number, text in lines.items()

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from retrobasic.errors import RetrobasicError
 from retrobasic.listings.labels import has_labels, numbered_rows
-from retrobasic.listings.rows import Layout, Line, RowSorter
+from retrobasic.listings.layout import Layout, layout_of
+from retrobasic.listings.rows import Line
 from retrobasic.listings.run_together import parted
 from retrobasic.listings.shapes import is_sound, reads_as_prose, starts_statement
 from retrobasic.listings.webpages import is_page, text_of_page, undo_typography
@@ -41,7 +42,7 @@ def find_lines(text: str, *, from_dos: bool = False) -> Found:
     rows = _LINE_END.split(text)
     if has_labels(rows):
         rows = numbered_rows(rows)
-    layout = RowSorter(rows).layout()
+    layout = layout_of(rows)
     lines, doubts = _main_listing(layout)
     joiner = Joiner(lines)
     joined = [(line.number, joiner.joined(line)) for line in lines]

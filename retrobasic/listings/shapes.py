@@ -37,7 +37,7 @@ _DANGLING = re.compile(
 )
 _WORD = re.compile(r"([A-Za-z]+(?:['’-][A-Za-z]+)*)[,.;:!?]?")
 _SENTENCE_WORDS = 3
-_LONGEST_JUDGED = 1000
+LONGEST_JUDGED = 1000
 
 
 def starts_statement(text: str) -> bool:
@@ -67,7 +67,7 @@ def is_unfinished(text: str) -> bool:
 
 @lru_cache(4096)
 def is_sound(text: str) -> bool:
-    if len(text) > _LONGEST_JUDGED:
+    if len(text) > LONGEST_JUDGED:
         return False
     return any(dialect.listing.looks_native(text) for dialect in DIALECTS.values())
 

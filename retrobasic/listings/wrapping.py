@@ -6,6 +6,7 @@ from itertools import pairwise
 from string import ascii_letters
 
 from retrobasic.listings.rows import Line
+from retrobasic.listings.run_together import RUN_ON
 from retrobasic.listings.shapes import KEYWORDS, is_sound, tail_of
 
 _LETTERS = re.compile(r"[A-Z]+")
@@ -62,7 +63,7 @@ class Joiner:
         if hard != soft or full > _CONVINCING:
             return hard >= soft
         lead = self._words_cut_in_two(lines)
-        is_hard = lead > 0 if lead else full > 1 or self._width in _USUAL_WIDTHS
+        is_hard = 2 * lead + (full - 1) + (self._width in _USUAL_WIDTHS) > 0
         self.doubts.append(
             f"line {wrapped[0].number} is wrapped at column {self._width}, where a space may or may"
             f" not have been lost; it is read {'without' if is_hard else 'with'} one"
@@ -80,7 +81,7 @@ class Joiner:
                 within_number = before[-1].isdigit() and after[0].isdigit()
                 if before.endswith(" ") or after[0] in " ;,)" or after == '"' or within_number:
                     lead += 1
-                elif _parts_words(before, after):
+                elif tail_of(before) == "code" and _parts_words(before, after):
                     lead -= 1
                 elif start:
                     lead += bool(end) and end + start[0] in known
@@ -113,7 +114,7 @@ class Joiner:
         word = before.split()[-1] + after.split()[0]
         was_too_long = len(before) == self._width and len(word) > self._width - self._margin
         if was_too_long and tail_of(text) == "code":
-            was_too_long = not _parts_words(text, after)
+            was_too_long = not (_parts_words(text, after) or RUN_ON.match(after))
         elif not self._cuts_long_words:
             was_too_long = False
         at_hyphen = _HYPHENATED.search(before) and after[0].isalpha() and tail_of(text) != "code"
