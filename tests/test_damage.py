@@ -147,6 +147,7 @@ def test_sound_lines_stay_as_they_are(text):
             b"10 PRINT 1D15;1D16;1D17;9999999999999999\n#",
             "10 PRINT 1D15;1D16;1D17;9999999999999999#",
         ),
+        (b'10 A=1:PRINT "TO LEAVE IT, TYPE\n15 END"', '10 A=1:PRINT "TO LEAVE IT, TYPE 15 END"'),
         (b"Try:\n10 A=1\n\n100 PRINT statements make the game.", "10 A=1"),
         (
             b"10 REM A REMARK THAT FILLS IT\n# note\n20 RAND",

@@ -8,6 +8,7 @@ from retrobasic.listings.shapes import code_in, is_sound, is_unfinished, reads_a
 
 _CARRIES_ON = re.compile(r"\s*(?::|(?:ELSE|THEN|AND|OR)\b)", re.IGNORECASE)
 _CLOSING_QUOTE = re.compile(r'(?! *L?PRINT"[^"])[^"]*[^\s=;,(+]" *(?:$|[:;,)+])', re.IGNORECASE)
+_LAST_WORD = re.compile(r' *(?!L?PRINT)[A-Z]+"', re.IGNORECASE)  # of a string, as in 15 END"
 _CAPITALISED = re.compile(r"\s*[A-Z][a-z]")
 _FENCE = re.compile(r"\s*(?:```|~~~)[\w-]*\s*")
 
@@ -96,7 +97,8 @@ def _only_seems_a_line(survey: Survey, line: Line, row: Row) -> bool:
     text = line.text
     tail, in_order = tail_of(text), survey.is_in_order(line, row)
     if tail == "string":
-        if survey.all_numbered and in_order and is_sound(text) and is_sound(row.rest):
+        are_whole = is_sound(text) and is_sound(row.rest) and not _LAST_WORD.match(row.rest)
+        if survey.all_numbered and in_order and are_whole:
             return False
         ends_string = bool(_CLOSING_QUOTE.match(row.rest)) and row.rest.count('"') % 2 == 1
         return ends_string or not (in_order or is_sound(row.rest))
