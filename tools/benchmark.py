@@ -20,7 +20,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 BENCH = Path(__file__).with_name("bench")
-TARGET_SECONDS = 1.5
+TARGET_SECONDS = 1.0
 TRIES = 3
 _REPEATS = re.compile(rb"(?m)^(20 (?:LET )?N=)1\b")
 _NUMBER = re.compile(r"-?\d*\.?\d+(?:[ED][-+]\d+)?")
@@ -90,6 +90,9 @@ def main() -> None:
         return [*arguments.pcbasic, str(program), "--interface=none", "--quit"]
 
     nothing = b"10 A=1:SYSTEM\n"
+    cpu_seconds(ours, nothing, 1)  # fills the caches; and no other child has yet been measured
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    print(f"Peak memory of a text run: {peak >> (20 if sys.platform == 'darwin' else 10)} MB")
     starts = [best_seconds(command, nothing, 1) for command in (ours, theirs)]
     print("Start-up: {:.2f} s, against PC-BASIC's {:.2f} s\n".format(*starts))
     print("| Program | Ours, ms | PC-BASIC, ms | Times faster |\n| --- | --- | --- | --- |")

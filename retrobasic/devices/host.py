@@ -37,7 +37,7 @@ class Host:
         """Let the host have a turn, and sleep for at most a frame of `seconds`."""
         now = time.monotonic()
         if now >= self._next_frame:
-            self._next_frame = now + FRAME_SECONDS
+            self._next_frame = max(self._next_frame + FRAME_SECONDS, now + FRAME_SECONDS / 2)
             self.refresh()
         if self.break_requested:
             self.break_requested = False
