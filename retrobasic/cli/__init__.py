@@ -54,7 +54,7 @@ def retrobasic_command(context: click.Context) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status. Whatever the user can mend gets one line."""
-    # Start-up makes many objects and no garbage; looking for it took a sixth of the time.
+    # Start-up makes many objects and no garbage; looking for it less often saves 25 ms.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
