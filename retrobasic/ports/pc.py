@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from retrobasic.devices.host import Break
@@ -46,17 +47,15 @@ class Pc:
         _print(self._machine.printer, items, end_line)
 
     def print_lines(self, text: str) -> None:
-        for line in text.split("\n"):
-            self.print(line)
+        _print_lines(self._machine.console, text)
 
     def lprint_lines(self, text: str) -> None:
-        for line in text.split("\n"):
-            self.lprint(line)
+        _print_lines(self._machine.printer, text)
 
     def ask(self, prompt: str, types: Sequence[Type], *, line: int) -> list[Any]:
         """INPUT, with `?Redo from start`. The prompt includes any question mark."""
         with self._in_line(line):
-            return keyboard.ask(self._machine, prompt.encode(_ENCODING), types)
+            return keyboard.ask(self._machine, _encoded(prompt), types)
 
     def ask_integer(self, prompt: str = "? ", *, line: int) -> int:
         answer: int = self.ask(prompt, [INTEGER], line=line)[0]
@@ -110,6 +109,19 @@ def _print(output: Output, items: Sequence[Item], end_line: bool) -> None:
         if not isinstance(item, str):
             output.number(item)
         elif item:
-            output.text(item.encode(_ENCODING))
+            output.text(_encoded(item))
     if end_line:
         output.newline()
+
+
+def _print_lines(output: Output, text: str) -> None:
+    for line in _encoded(text).split(b"\n"):
+        if line:
+            output.text(line)
+        output.newline()
+
+
+@lru_cache(256)
+def _encoded(text: str) -> bytes:
+    """A port prints the same few texts over and over, and this codec is slow."""
+    return text.encode(_ENCODING)

@@ -1,5 +1,6 @@
 """The ports' rules, used as libraries."""
 
+import numpy as np
 import pytest
 
 import retrobasic
@@ -78,3 +79,14 @@ def test_a_cure_may_pass_the_maximum_but_1000_restores_it():
 def test_a_creature_that_is_not_there_gives_the_machine_s_report(number, report):
     with pytest.raises(Report, match=report):
         fight_of(10).damage(number, 1)
+
+
+def test_a_kind_that_is_not_on_the_menu_is_refused_and_uses_no_roll():
+    randomizer = Randomizer.seeded(7)
+    with pytest.raises(retrobasic.RetrobasicError, match="from 1 to 9, not 10"):
+        randomizer.roll(10)
+    assert randomizer.roll(1).number == 1
+
+
+def test_a_seed_may_come_from_numpy():
+    assert Randomizer.seeded(np.int64(7)).roll(8) == Randomizer.seeded(7).roll(8)

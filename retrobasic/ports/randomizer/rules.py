@@ -89,13 +89,16 @@ class Randomizer:
     @classmethod
     def seeded(cls, seed: int) -> Self:
         """The rolls of `retrobasic run randomizer --seed N`."""
-        if not (isinstance(seed, int) and seed in SEEDS):
+        if seed not in SEEDS:
             raise RetrobasicError(f"the seed must be from 0 to {SEEDS[-1]}, not {seed!r}")
-        return cls(pc.seeded(seed))
+        return cls(pc.seeded(int(seed)))
 
     def roll(self, kind: Kind | int) -> Roll:
         """Raises OverflowError after roll 32,767, where the original's counter overflows."""
-        kind = Kind(kind)
+        try:
+            kind = Kind(kind)
+        except ValueError:
+            raise RetrobasicError(f"the kind of roll must be from 1 to 9, not {kind!r}") from None
         dice = self._throw()
         return Roll(self._rolls, kind, result_of(kind, dice))
 
