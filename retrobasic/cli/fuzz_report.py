@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from retrobasic.cli.outputs import OutputFile
 from retrobasic.errors import explained
-from retrobasic.verify.summary import counted, harmless, range_clue
+from retrobasic.verify.phrasing import counted, harmless
+from retrobasic.verify.summary import range_clue
 from retrobasic.verify.tally import Finding, FuzzReport
 
 
@@ -25,7 +26,8 @@ def saved(
 ) -> Replay:
     """The file is named for its contents, so that it never replaces another finding's."""
     data = finding.keys.encode()
-    name = f"{Path(programs[0]).stem}-{finding.line}-{hashlib.sha256(data).hexdigest()[:6]}.keys"
+    digest = hashlib.sha256(data).hexdigest()[:6]
+    name = f"{Path(programs[0]).stem}-{finding.line or 0}-{digest}.keys"
     with explained(f"make the folder {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
     OutputFile(folder / name, "key file").replace(data)
@@ -50,14 +52,14 @@ def described(report: FuzzReport, replays: Sequence[Replay]) -> Iterator[str]:
             yield f"  {harmless(message)}  ({counted(runs, 'run')})"
     yield from map(range_clue, report.wrong_ranges)
     lines = len(report.reached) + len(report.never_reached)
-    missed = ", ".join(_ranges(report)) or "none"
+    missed = ", ".join(_missed_ranges(report)) or "none"
     yield f"Reached {len(report.reached)} of {counted(lines, 'line')}. Never reached: {missed}"
     found = counted(len(report.findings), "finding") if report.findings else "No findings"
-    runs_made = f"{report.runs} run{'s' * (report.runs != 1)}"
-    yield f"{'Interrupted. ' * report.interrupted}{found} in {runs_made}"
+    total = f"{found} in {report.runs} {'run' if report.runs == 1 else 'runs'}"
+    yield f"Interrupted. {total}" if report.interrupted else total
 
 
-def _ranges(report: FuzzReport) -> Iterator[str]:
+def _missed_ranges(report: FuzzReport) -> Iterator[str]:
     missed = set(report.never_reached)
     for is_missed, run in groupby(sorted([*report.reached, *missed]), key=missed.__contains__):
         first, *rest = run

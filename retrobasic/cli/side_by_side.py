@@ -10,6 +10,7 @@ from rich.text import Text
 
 from retrobasic.verify import Comparison, Verdict, summary
 from retrobasic.verify.differences import Difference
+from retrobasic.verify.phrasing import harmless
 from retrobasic.verify.printed import Span
 
 _COLOURS = {"Behaviour": "red", "Presentation": "yellow", "Accepted": "green"}
@@ -30,26 +31,32 @@ def show(comparison: Comparison) -> None:
     for clue in summary.clues(comparison):
         console.print(Text(clue, "bold"), soft_wrap=True)
     colour = "green" if comparison.verdict is Verdict.PASSED else "red"
-    headline = summary.harmless(summary.headline(comparison))
+    headline = harmless(summary.headline(comparison))
     console.print(Text(headline, f"bold {colour}"), soft_wrap=True)
 
 
 def _table(differences: Mapping[Difference, int], colour: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    has_script = any(difference.port_line for difference in differences)
-    has_reasons = any(difference.accepted for difference in differences)
-    headings = ["Kind", "Line", "Original", *["Line"] * has_script, "Port", *["Why"] * has_reasons]
-    for heading in headings:
-        table.add_column(heading, justify="right" if heading == "Line" else "left", overflow="fold")
+    table.add_column("Kind", overflow="fold")
+    table.add_column("Line", justify="right", overflow="fold")
+    table.add_column("Original", overflow="fold")
+    if has_script := any(difference.port_line for difference in differences):
+        table.add_column("Line", justify="right", overflow="fold")
+    table.add_column("Port", overflow="fold")
+    if any(difference.accepted for difference in differences):
+        table.add_column("Why", overflow="fold")
     for difference, times in differences.items():
-        table.add_row(
+        cells = [
             Text(summary.label(difference, times), colour),
-            "" if difference.line is None else str(difference.line),
+            Text("" if difference.line is None else str(difference.line)),
             _marked(difference.original, difference.original_marks, colour),
-            *[str(difference.port_line or "")] * has_script,
-            _marked(difference.port, difference.port_marks, colour),
-            *[Text(summary.harmless(difference.accepted or ""))] * has_reasons,
-        )
+        ]
+        if has_script:
+            cells.append(Text(str(difference.port_line or "")))
+        cells.append(_marked(difference.port, difference.port_marks, colour))
+        if difference.accepted:
+            cells.append(Text(harmless(difference.accepted)))
+        table.add_row(*cells)
     return table
 
 

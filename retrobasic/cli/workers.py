@@ -23,7 +23,7 @@ def worker_pool(jobs: int | None) -> Iterator[Executor | None]:
     try:
         handler = signal.signal(*deafen)  # inherited, so that it holds while they start up too
         for _ in range(jobs):
-            pool.submit(int)
+            pool.submit(int)  # any task makes the pool start a worker now
         signal.signal(signal.SIGINT, handler)
         yield pool
     finally:

@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"\d+")
 
 
 def row_differences(
-    original: Printed, ours: Span, port: Printed, theirs: Span
+    original: Printed, port: Printed, ours: Span, theirs: Span
 ) -> Iterator[Difference]:
     """Trailing spaces do not count, since nobody can see them."""
     left, right = list(original.rows(ours)), list(port.rows(theirs))

@@ -39,7 +39,7 @@ def screen_differences(original: Trace, port: Trace) -> Iterator[Difference]:
 def _in_pictures(ours: Picture, theirs: Picture) -> Iterator[Difference]:
     if ours.screen.rows != theirs.screen.rows:
         left, right = _printed(ours), _printed(theirs)
-        for difference in row_differences(left, Span(0, left.size), right, Span(0, right.size)):
+        for difference in row_differences(left, right, Span(0, left.size), Span(0, right.size)):
             line = ours.line if difference.line is None else difference.line
             yield replace(difference, place="screen", line=line)
         return

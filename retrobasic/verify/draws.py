@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from retrobasic.verify.trace import Answer, Trace
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Parting:
     """The first point at which the sides have drawn different counts of random numbers."""
 
@@ -20,7 +20,7 @@ class Parting:
     """The script's line, likewise."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class WrongRange:
     """A draw that the two sides spread over different values."""
 
@@ -43,7 +43,13 @@ def first_parting(original: Trace, port: Trace) -> Parting | None:
             line = original.draws[shared].line if ours.draws > shared else ours.line
             extra = theirs.draws > shared and not port.draws[shared].module
             port_line = port.draws[shared].line if extra else theirs.line
-            return Parting(answers, ours.draws, theirs.draws, line, port_line)
+            return Parting(
+                answers=answers,
+                original_draws=ours.draws,
+                port_draws=theirs.draws,
+                line=line,
+                port_line=port_line,
+            )
     return None
 
 
@@ -63,8 +69,17 @@ def wrong_ranges(
             continue
         shifted = None not in (ours.lowest, theirs.lowest) and ours.lowest != theirs.lowest
         if ours.choices != theirs.choices or (shifted and shifted_too):
-            ranges = ours.line, ours.choices, theirs.line, theirs.choices
-            found.append(WrongRange(number, *ranges, ours.lowest, theirs.lowest, theirs.module))
+            wrong = WrongRange(
+                draw=number,
+                line=ours.line,
+                choices=ours.choices,
+                port_line=theirs.line,
+                port_choices=theirs.choices,
+                lowest=ours.lowest,
+                port_lowest=theirs.lowest,
+                port_module=theirs.module,
+            )
+            found.append(wrong)
     return one_for_each_place(found)
 
 

@@ -18,7 +18,7 @@ _MOST_PROVEN = 40  # answers kept for each question
 _OFTEN = 4  # a jump's count is told apart as 1, 2-3, 4-7 and more
 
 Jump = tuple[int, int, int]
-"""From one statement to another, and roughly how many times."""
+"""From one statement to another, and roughly how many times. A plain tuple, as runs make many."""
 
 
 class Plan(NamedTuple):
@@ -65,7 +65,7 @@ def _explore(pair: Pair, plan: Plan, lore: Lore) -> Exploration:
 
     trial = attempt(pair, Script(plan.seed, ()), typist)
     jumps = _jumps(trial.visited, steps)
-    return Exploration(trial._replace(visited=list(set(trial.visited))), jumps, (*askers,))
+    return Exploration(trial._replace(visited=list(set(trial.visited))), jumps, tuple(askers))
 
 
 def _jumps(visited: Sequence[int], steps: Sequence[int]) -> dict[Jump, int]:
@@ -106,9 +106,10 @@ class Explorer:
         return first + [self._varied(parent, self._random.choice(parents)) for parent in chosen]
 
     def learn(self, exploration: Exploration) -> None:
-        (script, _, ending, *_), jumps, askers = exploration
+        trial, jumps, askers = exploration
+        script = trial.script
         usable = len(script.answers)
-        if ending is not Ending.WANTS_KEY:
+        if trial.ending is not Ending.WANTS_KEY:
             usable = max(usable - self._random.randint(1, 2), 0)  # one of the last ended the run
         new: dict[int, list[Jump]] = {}
         for jump, answers in jumps.items():
@@ -138,7 +139,10 @@ class Explorer:
 
     def _rarity(self, parent: _Parent) -> float:
         """A jump that was never made before is worth more than an old one made more often."""
-        return max(1 / (self._runs_with[jump] * jump[2] ** 2) for jump in parent.jumps)
+        return max(
+            1 / (self._runs_with[source, target, times] * times**2)
+            for source, target, times in parent.jumps
+        )
 
     def _varied(self, parent: _Parent, other: _Parent) -> Plan:
         random = self._random

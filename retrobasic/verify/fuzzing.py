@@ -7,7 +7,6 @@ from concurrent.futures import Executor, Future
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 from retrobasic.errors import RetrobasicError
@@ -16,7 +15,7 @@ from retrobasic.session import SEEDS
 from retrobasic.verify.exploring import Explorer, explore
 from retrobasic.verify.pairing import File, Pair, paired
 from retrobasic.verify.shrinking import shrunk
-from retrobasic.verify.tally import Example, FuzzReport, Tally
+from retrobasic.verify.tally import FuzzReport, Tally
 from retrobasic.verify.trials import Script, attempt
 
 RUNS = 2000
@@ -81,7 +80,7 @@ def fuzz(
     answers = tuple(_ANSWER.findall(keys))
     try:
         if seeds is None:
-            default = SCRIPT_RUNS if isinstance(pair.port, Path) else RUNS
+            default = SCRIPT_RUNS if pair.has_script else RUNS
             campaign.explore(runs or default, Explorer(seed, answers))
         else:
             campaign.sweep(_checked(seeds), answers)
@@ -92,14 +91,14 @@ def fuzz(
 
 
 def _checked(seeds: Iterable[int]) -> list[int]:
-    chosen: list[int] = []
+    chosen: dict[int, None] = {}
     for seed in seeds:
-        if seed not in SEEDS or len(chosen) == len(SEEDS):
+        if seed not in SEEDS or seed in chosen:
             raise RetrobasicError(f"the seeds must be from 0 to {SEEDS[-1]}, each given once")
-        chosen.append(seed)
+        chosen[int(seed)] = None
     if not chosen:
         raise RetrobasicError("there are no seeds to sweep")
-    return chosen
+    return list(chosen)
 
 
 class _Campaign:
@@ -108,14 +107,13 @@ class _Campaign:
         self._pair = pair
         self._executor = executor
         self._progress = progress
-        self._slow = isinstance(pair.port, Path)
 
     def explore(self, runs: int, explorer: Explorer) -> None:
         generation = min(max(runs // _GENERATIONS, _SMALLEST_GENERATION), _LARGEST_GENERATION)
         while self.tally.runs < runs:
             plans = explorer.plans(min(generation, runs - self.tally.runs))
             lore = explorer.lore()
-            batches = _batches(plans, 1 if self._slow else _RUNS_A_TASK)
+            batches = _batches(plans, 1 if self._pair.has_script else _RUNS_A_TASK)
             tasks = [partial(explore, self._pair, batch, lore) for batch in batches]
             for explorations in self._results(tasks):
                 for exploration in explorations:
@@ -126,7 +124,7 @@ class _Campaign:
                     return
 
     def sweep(self, seeds: Sequence[int], answers: tuple[str, ...]) -> None:
-        batches = _batches(seeds, 1 if self._slow else _SEEDS_A_TASK)
+        batches = _batches(seeds, 1 if self._pair.has_script else _SEEDS_A_TASK)
         tasks = [partial(_swept, self._pair, batch, answers) for batch in batches]
         for tally in self._results(tasks):
             self.tally.merge(tally)
@@ -137,9 +135,9 @@ class _Campaign:
     def shrink(self) -> None:
         examples = self.tally.examples
         symptoms = list(examples)
-        tasks = [partial(shrunk, self._pair, symptom, *examples[symptom]) for symptom in symptoms]
+        tasks = [partial(shrunk, self._pair, symptom, examples[symptom]) for symptom in symptoms]
         for done, example in enumerate(self._results(tasks)):
-            examples[symptoms[done]] = Example(*example)
+            examples[symptoms[done]] = example
             self._progress("shrinking", done + 1, len(symptoms))
 
     def _keeps_hanging(self) -> bool:

@@ -121,9 +121,8 @@ def take_over_random(link: Link) -> None:
     for name in random.__all__:
         if name in _ONE_RND_EACH:
             setattr(random, name, getattr(rnd, name))
-        elif isinstance(
-            getattr(random, name), type
-        ):  # it must stay a class, to be a base of others
+        elif isinstance(getattr(random, name), type):
+            # It must stay a class, to be a base of others.
             getattr(random, name).__init__ = refusal(name)
         else:
             setattr(random, name, refusal(name))

@@ -7,6 +7,7 @@ from retrobasic.verify import summary
 from retrobasic.verify.alignment import aligned
 from retrobasic.verify.comparing import Comparison
 from retrobasic.verify.differences import Difference
+from retrobasic.verify.phrasing import harmless
 from retrobasic.verify.printed import Span
 from retrobasic.verify.words import letters
 
@@ -95,4 +96,4 @@ def _cell(rows: Sequence[str]) -> str:
 
 
 def _text(text: str) -> str:
-    return escape(summary.harmless(text))
+    return escape(harmless(text))

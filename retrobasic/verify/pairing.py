@@ -35,9 +35,17 @@ class Pair:
         return Settings(seed=seed, clock=self.clock, max_steps=self.max_steps)
 
     @property
+    def has_script(self) -> bool:
+        return isinstance(self.port, Path)
+
+    @property
+    def has_bundled_port(self) -> bool:
+        return isinstance(self.port, str)
+
+    @property
     def by_screens(self) -> bool:
         """A script has no screen, so even an exact match goes by its transcript."""
-        return self.match == "exact" and isinstance(self.port, str)
+        return self.match == "exact" and self.has_bundled_port
 
 
 def paired(

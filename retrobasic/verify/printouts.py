@@ -13,6 +13,7 @@ MOST_GAMES = 100
 
 _SOFT_BREAK = re.compile(r"=\r?\n")  # e-mail's quoted-printable, like the next
 _ESCAPED = re.compile(r"=(09|0C|0D|0A|20|2E|A0|C2=A0)")
+_SPELLED_OUT = re.compile(r"\b(ROLL|TYPE|RESULT)=(?=\d+\b)", re.IGNORECASE)
 _BREAKING_TAG = re.compile(r"<(?:br|/p|/div|/tr)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>", re.IGNORECASE)
 _RULE = re.compile(r"\.{20,}")
@@ -47,8 +48,10 @@ def read_games(text: str) -> list[Game]:
         name, headings = _NAME.match(row), _HEADINGS.match(row)
         if (name or headings) and games[-1].rolls:
             games.append(Game())
-        if name:
-            setattr(games[-1], "title" if name[1].upper() == "GAME" else "player", name[2].strip())
+        if name and name[1].upper() == "GAME":
+            games[-1].title = name[2].strip()
+        elif name:
+            games[-1].player = name[2].strip()
         elif headings or _FOOT.match(row):
             in_table = bool(headings)
         elif roll := _roll(row, place, in_table):
@@ -73,7 +76,8 @@ def _rows(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _plain(line: str) -> str:
-    line = _ESCAPED.sub(" ", line.replace("\0", ""))
+    line = _SPELLED_OUT.sub(r"\1 ", line.replace("\0", ""))  # "result=20" is no escape
+    line = _ESCAPED.sub(" ", line)
     line = html.unescape(_TAG.sub(" ", _BREAKING_TAG.sub("\n", line)))
     return _LABEL.sub("\n", _RULE.sub("\n", unicodedata.normalize("NFKC", line)))
 
@@ -84,15 +88,14 @@ def _roll(row: str, place: int, in_table: bool) -> Roll | None:
     In the table, a row that looks like a roll must be one. Outside it, such a row may as well be
     a date or a telephone number.
     """
-    fields = [
-        part for part in _GAP.split(_COLUMN_NAME.sub(" ", row).rstrip("."), maxsplit=8) if part
-    ][:3]
+    parts = _GAP.split(_COLUMN_NAME.sub(" ", row).rstrip("."), maxsplit=8)
+    fields = [part for part in parts if part][:3]
     fields[2:] = [_ANNOTATION.sub("", result) for result in fields[2:]]
     if len(fields) == 3 and all(map(_NUMBER.fullmatch, fields)):
         number, kind, result = map(int, fields)
         if kind in list(Kind) and 1 <= number <= LAST_ROLL and (in_table or result <= 100):
             return Roll(number, Kind(kind), result)
-    resembles = sum(bool(_MISTYPED_NUMBER.fullmatch(part)) for part in fields) == len(fields) > 1
+    resembles = len(fields) > 1 and all(map(_MISTYPED_NUMBER.fullmatch, fields))
     numbered = [bool(_NUMBER.fullmatch(part)) for part in fields]
     if in_table and ((resembles and any(numbered)) or numbered[:2] == [True, True]):
         raise RetrobasicError(

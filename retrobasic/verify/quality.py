@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from retrobasic.errors import RetrobasicError
-from retrobasic.session import SEEDS
 from retrobasic.verify.streams import checked_sides, first_states
 
 if TYPE_CHECKING:
@@ -16,13 +14,9 @@ if TYPE_CHECKING:
 
 DICE = (4, 6, 8, 10, 12, 20, 100)
 SAMPLE = 10_000
-SUSPICIOUS = 0.001
-"""A result is remarked on if fair dice would give one so extreme less often than this."""
 
 _FEWEST_A_FACE = 5  # below this the chi-square distribution is a poor guide
-_DOUBTFUL = 0.01
 _PAIRED_SIDES = 100
-_NOTICEABLE = 0.001  # a smaller correlation would take millions of rolls to show
 
 
 @dataclass(frozen=True)
@@ -36,7 +30,7 @@ class DieTest:
     """Beyond this many rolls there are more possible runs than the generator has states."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class RngReport:
     machine: str
     count: int
@@ -72,15 +66,15 @@ def examine_rng(
     cycle = _whole_cycle(machine, int(states[0]))
     correlation = float(np.corrcoef(states[:-1], states[1:])[0, 1])
     return RngReport(
-        machine,
-        len(states),
-        cycle.period,
-        cycle.alternates,
-        tuple(_die_test(machine, each, states, cycle.period) for each in dice),
-        correlation,
-        math.erfc(abs(correlation) * math.sqrt(len(states) / 2)),
-        cycle.correlation,
-        cycle.impossible_pairs,
+        machine=machine,
+        count=len(states),
+        period=cycle.period,
+        lowest_bit_alternates=cycle.alternates,
+        dice=tuple(_die_test(machine, each, states, cycle.period) for each in dice),
+        serial_correlation=correlation,
+        serial_p_value=math.erfc(abs(correlation) * math.sqrt(len(states) / 2)),
+        cycle_correlation=cycle.correlation,
+        impossible_pairs=cycle.impossible_pairs,
     )
 
 
@@ -91,6 +85,7 @@ def _whole_cycle(machine: str, start: int) -> _Cycle:
     from retrobasic.verify.congruence import faces, model_of
 
     model = model_of(machine)
+    middle = (model.scale - 1) / 2
     seen = np.zeros((_PAIRED_SIDES, _PAIRED_SIDES), bool)
     period, alternates, products, squares = 0, True, 0.0, 0.0
     for block in model.step.blocks(start):
@@ -100,7 +95,6 @@ def _whole_cycle(machine: str, start: int) -> _Cycle:
         period += len(states)
         alternates = alternates and bool(((states ^ following) & 1).all())
         seen[faces(machine, _PAIRED_SIDES, states), faces(machine, _PAIRED_SIDES, following)] = True
-        middle = (model.scale - 1) / 2
         products += float(((states - middle) * (following - middle)).sum())
         squares += float(((states - middle) ** 2).sum())
         if returns.size:
@@ -129,58 +123,3 @@ def chi_square_tail(statistic: float, freedom: int) -> float:
     powers = (freedom / 2 - step for step in range(1, freedom // 2 + 1))
     terms = (math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in powers)
     return min(sum(terms) + (math.erfc(math.sqrt(half)) if freedom % 2 else 0.0), 1.0)
-
-
-def in_plain_words(report: RngReport) -> Iterator[str]:
-    """What the figures mean for a player."""
-    yield f"Period: {report.period:,}"
-    yield "  After that many numbers the very same ones come round again."
-    if report.count > report.period:
-        yield "  WEAK: this sample is longer than that, so it repeats itself."
-    yield ""
-    yield f"Chi-square by die, over {report.count:,} rolls"
-    for test in report.dice:
-        figures = f"chi-square {test.chi_square:8.2f}  p = {test.p_value:.3f}"
-        yield f"  {f'd{test.sides}':<6} {figures}  {_evenness(test.p_value)}"
-    yield "  p is how often a fair die would be at least as uneven."
-    yield ""
-    yield f"Serial correlation: {report.serial_correlation:+.4f}  p = {report.serial_p_value:.3f}"
-    if report.serial_p_value < SUSPICIOUS:
-        yield "  WEAK: whether a number is high or low tells a little about the next."
-    elif report.serial_p_value < _DOUBTFUL:
-        yield "  Doubtful: chance seldom links one roll to the next this much. Try more rolls."
-    else:
-        yield "  In this sample, any link between one roll and the next could be mere chance."
-    yield ""
-    yield "Where this generator is weak, whatever the sample"
-    yield from (f"  {weakness}" for weakness in _weaknesses(report))
-
-
-def _evenness(p_value: float) -> str:
-    if p_value < SUSPICIOUS:
-        return "WEAK: some faces come up too often"
-    if p_value > 1 - SUSPICIOUS:
-        return "WEAK: too even, like cards dealt from a pack"
-    return "the faces come up as a fair die's would"
-
-
-def _weaknesses(report: RngReport) -> Iterator[str]:
-    test = next((test for test in report.dice if test.sides == 6), report.dice[0])
-    telling = math.ceil(math.log(len(SEEDS), test.sides)) + 2
-    yield (
-        f"There are only {len(SEEDS):,} seeds. About {telling} rolls of a d{test.sides} tell which"
-        " one it was, and so every roll to come."
-    )
-    yield (
-        f"Some runs of {test.longest_free_run + 1} rolls of a d{test.sides} can never happen:"
-        " there are more of them than the generator has states."
-    )
-    if report.cycle_correlation > _NOTICEABLE:
-        yield (
-            f"Over the whole cycle the serial correlation is {report.cycle_correlation:+.4f}:"
-            " a high roll makes another a little likelier."
-        )
-    if report.impossible_pairs:
-        yield f"Of the 10,000 pairs of d100 rolls, {report.impossible_pairs:,} never come in a row."
-    if report.lowest_bit_alternates:
-        yield "The state is odd and even by turns. Dice use its top bits, but MOD would show it."

@@ -29,5 +29,6 @@ class Readings:
             self._latest = waiting.popleft()
         else:
             self._extra += 1
-            self._latest += _TICK * (self._extra > _PATIENCE)
+            if self._extra > _PATIENCE:
+                self._latest += _TICK
         return self._latest

@@ -60,8 +60,10 @@ class _Recorder:
         self._listing: Listing | None = None
         self._keeps_frames = Detail.FRAMES in detail
         self._host, paper = _Witness(), bytearray()
-        sinks = (self._on_paper, self._on_text) if Detail.TEXT in detail else (paper.extend, len)
-        self._machine = power_on(machine, self._host, settings, *sinks)
+        if Detail.TEXT in detail:
+            self._machine = power_on(machine, self._host, settings, self._on_paper, self._on_text)
+        else:  # `len` drops the text at the least cost
+            self._machine = power_on(machine, self._host, settings, paper.extend, len)
         self._trace = Trace(self._machine.devices.clock.now(), paper=paper)
         if Detail.TEXT in detail:
             self._tap_generator()

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from threading import Event, Timer
-from typing import IO, Any
+from threading import TIMEOUT_MAX, Event, Timer
+from typing import IO, NoReturn
 
 from retrobasic.devices.keys import BACKSPACE, ENTER, ESCAPE, split_keys
 from retrobasic.engine.ending import Ending, Outcome
@@ -19,11 +19,11 @@ from retrobasic.verify.ranges import choices_in_python, lowest_in_python
 from retrobasic.verify.readings import Readings
 from retrobasic.verify.trace import Answer, Draw, Trace
 
-LONGEST_TRANSCRIPT = 1_000_000
+_LONGEST_TRANSCRIPT = 1_000_000
 OUT_OF_TIME = "still running after"
 
 _HARNESS = Path(__file__).with_name("harness.py")
-_LONGEST_MESSAGE = 12 * LONGEST_TRANSCRIPT  # JSON may spell a character in twelve
+_LONGEST_MESSAGE = 12 * _LONGEST_TRANSCRIPT  # JSON may spell a character in twelve
 _LARGEST_RANGE = 10**38
 _TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|c)|[\a\r]")
 _UNFINISHED_CODE = re.compile(r"(?:\x1b(?:\[[0-?]{0,40})?)?\Z")
@@ -56,7 +56,7 @@ def trace_script(script: Path, keys: str, machine: str, original: Trace, timeout
         out_of_time.set()
         process.kill()
 
-    timer = Timer(min(timeout, 1e6), stop)
+    timer = Timer(min(timeout, TIMEOUT_MAX), stop)
     timer.start()
     assert process.stdin
     assert process.stdout
@@ -85,6 +85,7 @@ class _Partner:
         self._held = ""
         self._answers = iter(answers)
         self._below = pc.below if machine == "gwbasic" else timex.below
+        assert original.draw_more
         drawn = [draw.value for draw in original.draws]
         self._numbers = chain(drawn, iter(original.draw_more, None))
         self._readings = Readings(original)
@@ -109,7 +110,7 @@ class _Partner:
         self._held = _UNFINISHED_CODE.findall(text)[0]
         text = text.removesuffix(self._held)
         self.trace.transcript.add(_TERMINAL_CODE.sub("", text), self.trace.last_line)
-        if self.trace.transcript.size > LONGEST_TRANSCRIPT:
+        if self.trace.transcript.size > _LONGEST_TRANSCRIPT:
             raise _too_much()
 
     def _input(self) -> str:
@@ -134,7 +135,7 @@ class _Partner:
     def _clock(self) -> float:
         return self._readings.now(len(self.trace.answers)).timestamp()
 
-    def _refuse(self, name: str) -> Any:
+    def _refuse(self, name: str) -> NoReturn:
         raise Unsupported(f"{self._where()} uses {name}, which has no counterpart in RND")
 
     def _crash(self, message: str) -> None:
@@ -145,7 +146,7 @@ class _Partner:
 
 
 def _too_much() -> _Over:
-    return _Over(Ending.LIMIT, f"printed more than {LONGEST_TRANSCRIPT:,} characters")
+    return _Over(Ending.LIMIT, f"printed more than {_LONGEST_TRANSCRIPT:,} characters")
 
 
 def _typed_lines(keys: str) -> Iterator[str]:

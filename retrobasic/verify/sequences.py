@@ -20,7 +20,7 @@ _MACHINE = "gwbasic"
 _CONVINCING = 0.01
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying by it loses nothing
 
-ALL_SEEDS = np.arange(len(SEEDS))
+_ALL_SEEDS = np.arange(len(SEEDS))
 
 
 class _Dice:
@@ -41,17 +41,21 @@ def _starts() -> Integers:
     return np.array([model_of(_MACHINE).start(seed) for seed in SEEDS])
 
 
-def results(roll: Roll, seeds: Integers) -> Integers:
+def _results(roll: Roll, seeds: Integers) -> Integers:
     """What each seed gives for a roll of that number and kind."""
     dice: Any = _Dice(_starts()[seeds], roll.number)
     return np.asarray(result_of(roll.kind, dice))
 
 
+def result_for(roll: Roll, seed: int) -> int:
+    return int(_results(roll, np.array([seed]))[0])
+
+
 def fitting_seeds(rolls: Sequence[Roll]) -> tuple[Integers, Roll | None]:
     """The seeds that give every roll; if there are none, the roll that ruled out the last."""
-    seeds = ALL_SEEDS
+    seeds = _ALL_SEEDS
     for roll in rolls:
-        seeds = seeds[results(roll, seeds) == roll.result]
+        seeds = seeds[_results(roll, seeds) == roll.result]
         if not seeds.size:
             return seeds, roll
     return seeds, None
@@ -65,7 +69,7 @@ def nearest_seed(rolls: Sequence[Roll]) -> int | None:
     weighed = rolls[:: math.ceil(len(rolls) / WEIGHED_ROLLS)]
     chances = np.array([_chances(roll.kind).get(roll.result, 0.0) for roll in weighed])
     evidence = -np.log(chances, where=chances > 0, out=np.zeros(len(weighed)))
-    hits = np.array([results(roll, ALL_SEEDS) == roll.result for roll in weighed])
+    hits = np.array([_results(roll, _ALL_SEEDS) == roll.result for roll in weighed])
     seed = int(np.argmax(evidence @ hits))
     possible, fitted = int((chances > 0).sum()), int(hits[:, seed].sum())
     tries = len(SEEDS) * math.comb(possible, fitted)
@@ -77,7 +81,7 @@ def chance_of_passing(rolls: Sequence[Roll]) -> float:
     distinct = list({roll.number: roll for roll in rolls}.values())[:WEIGHED_ROLLS]
     fingerprints, chances = np.zeros(len(SEEDS), np.uint64), np.ones(len(SEEDS))
     for roll in distinct:
-        given, by_result = results(roll, ALL_SEEDS), _chances(roll.kind)
+        given, by_result = _results(roll, _ALL_SEEDS), _chances(roll.kind)
         fingerprints = fingerprints * _MIXER + given.astype(np.uint64)
         chances *= np.array([by_result.get(n, 0.0) for n in range(max(by_result) + 1)])[given]
     _, firsts = np.unique(fingerprints, return_index=True)

@@ -1,11 +1,10 @@
 """Making a finding's key script as short as it will go."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from retrobasic.verify.differences import Difference
 from retrobasic.verify.pairing import Pair
-from retrobasic.verify.trials import Script, Symptom, attempt
+from retrobasic.verify.trials import Example, Script, Symptom, attempt
 
 _ATTEMPTS = 400
 _SCRIPT_ATTEMPTS = 30  # each one starts a Python process
@@ -16,11 +15,10 @@ _LONGEST_EXCHANGE = 4
 Answers = tuple[str, ...]
 
 
-def shrunk(
-    pair: Pair, symptom: Symptom, script: Script, difference: Difference | None
-) -> tuple[Script, Difference | None]:
+def shrunk(pair: Pair, symptom: Symptom, example: Example) -> Example:
     """Take the first simpler script that still shows the symptom, until there is none."""
-    attempts = _SCRIPT_ATTEMPTS if isinstance(pair.port, Path) else _ATTEMPTS
+    script, difference = example
+    attempts = _SCRIPT_ATTEMPTS if pair.has_script else _ATTEMPTS
     attempts = _HANG_ATTEMPTS if symptom.is_hang else attempts
     tried = {script.answers}
     while True:
@@ -28,14 +26,14 @@ def shrunk(
             if answers in tried:
                 continue
             if len(tried) > attempts:
-                return script, difference
+                return Example(script, difference)
             tried.add(answers)
             trial = attempt(pair, Script(script.seed, answers))
             if symptom in trial.symptoms:
                 script, difference = trial.script, trial.symptoms[symptom]
                 break
         else:
-            return script, difference
+            return Example(script, difference)
 
 
 def _simpler(answers: Answers, difference: Difference | None) -> Iterator[Answers]:

@@ -77,4 +77,5 @@ def _states(machine: str, seed: int | None, count: int | None) -> Iterator[Integ
     while count is None or count > 0:
         block = next(blocks)[:count]
         yield block
-        count = count and count - len(block)
+        if count is not None:
+            count -= len(block)

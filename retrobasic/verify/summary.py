@@ -7,20 +7,8 @@ from dataclasses import replace
 from retrobasic.verify.comparing import Comparison
 from retrobasic.verify.differences import Difference, Kind
 from retrobasic.verify.draws import Parting, WrongRange
+from retrobasic.verify.phrasing import counted, harmless, named_line
 from retrobasic.verify.printed import Span
-
-_STAND_IN = "\N{REPLACEMENT CHARACTER}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def harmless(text: str) -> str:
-    """The same length, with nothing that a terminal or a browser would act on."""
-    return "".join(
-        [each if each.isprintable() else " " if each.isspace() else _STAND_IN for each in text]
-    )
 
 
 def marked(text: str, marks: Sequence[Span]) -> Iterator[tuple[str, bool]]:
@@ -50,7 +38,9 @@ def sections(comparison: Comparison) -> Iterator[tuple[str, Counter[Difference]]
 
 
 def label(difference: Difference, times: int) -> str:
-    asides = ["printout"] * (difference.place == "printout") + [f"{times} times"] * (times > 1)
+    asides = ["printout"] if difference.place == "printout" else []
+    if times > 1:
+        asides.append(f"{times} times")
     return difference.kind + (f" ({', '.join(asides)})" if asides else "")
 
 
@@ -103,5 +93,4 @@ def _parting(parting: Parting) -> str:
 
 
 def _lines(line: int | None, port_line: int | None) -> str:
-    ours = "the start" if line is None else f"line {line}"
-    return ours + (f" (the port's line {port_line})" if port_line else "")
+    return named_line(line) + (f" (the port's line {port_line})" if port_line else "")

@@ -2,18 +2,18 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from retrobasic.listings.reading import Listing
 from retrobasic.verify.comparing import causes_of
 from retrobasic.verify.differences import Difference, Kind
 from retrobasic.verify.draws import WrongRange, one_for_each_place
+from retrobasic.verify.phrasing import named_line
 from retrobasic.verify.source import statements_of
-from retrobasic.verify.trials import Script, Symptom, Trial
+from retrobasic.verify.trials import Example, Symptom, Trial
 from retrobasic.verify.verdict import Verdict
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Finding:
     """An error in a listing, or a difference from its port, and a run that shows it."""
 
@@ -27,7 +27,7 @@ class Finding:
     difference: Difference | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class FuzzReport:
     runs: int
     findings: tuple[Finding, ...]
@@ -39,21 +39,16 @@ class FuzzReport:
     reached: tuple[int, ...]
     never_reached: tuple[int, ...]
     """Line numbers. Remarks and DATA are in neither."""
-    interrupted: bool = False
-    wrong_ranges: tuple[WrongRange, ...] = ()
-    notes: tuple[str, ...] = ()
-    """The line and likely cause of each error that a port does not share."""
+    interrupted: bool
+    wrong_ranges: tuple[WrongRange, ...]
+    notes: tuple[str, ...]
+    """What was guessed in reading the listing, and the likely cause of each unshared error."""
 
     @property
     def verdict(self) -> Verdict:
         if self.findings:
             return Verdict.FINDING
         return Verdict.UNJUDGED if self.interrupted or self.obstacles else Verdict.PASSED
-
-
-class Example(NamedTuple):
-    script: Script
-    difference: Difference | None
 
 
 @dataclass
@@ -72,8 +67,10 @@ class Tally:
         self.runs += 1
         self.visited.update(trial.visited)
         self.counts.update(trial.symptoms.keys())
-        self.shared_errors.update(filter(None, [trial.shared_error]))
-        self.obstacles.update(filter(None, [trial.obstacle]))
+        if trial.shared_error:
+            self.shared_errors[trial.shared_error] += 1
+        if trial.obstacle:
+            self.obstacles[trial.obstacle] += 1
         self.errors.add(trial.error)
         self.wrong_ranges = one_for_each_place(self.wrong_ranges + trial.wrong_ranges)
         for symptom, difference in trial.symptoms.items():
@@ -94,16 +91,17 @@ class Tally:
         statements = dict(enumerate(statements_of(listing)))
         lines = {statement.line for statement in statements.values() if statement.acts}
         reached = lines & {statements[index].line for index in self.visited & statements.keys()}
+        causes = causes_of(listing, sorted(self.errors - self.shared_errors.keys()))
         return FuzzReport(
-            self.runs,
-            tuple(map(self._finding, sorted(self.examples, key=_gravity))),
-            dict(self.shared_errors.most_common()),
-            dict(self.obstacles.most_common()),
-            tuple(sorted(reached)),
-            tuple(sorted(lines - reached)),
-            interrupted,
-            self.wrong_ranges,
-            causes_of(listing, sorted(self.errors - self.shared_errors.keys())),
+            runs=self.runs,
+            findings=tuple(map(self._finding, sorted(self.examples, key=_gravity))),
+            shared_errors=dict(self.shared_errors.most_common()),
+            obstacles=dict(self.obstacles.most_common()),
+            reached=tuple(sorted(reached)),
+            never_reached=tuple(sorted(lines - reached)),
+            interrupted=interrupted,
+            wrong_ranges=self.wrong_ranges,
+            notes=(*listing.notes, *causes),
         )
 
     def _offer(self, symptom: Symptom, example: Example) -> None:
@@ -117,8 +115,15 @@ class Tally:
         if difference:
             line = difference.line
             sides = f"{difference.original.strip()!r} against {difference.port.strip()!r}"
-            message = f"{difference.kind} differs at line {line}: {sides}"
-        return Finding(message, line, script.seed, script.keys, self.counts[symptom], difference)
+            message = f"{difference.kind} differs at {named_line(line)}: {sides}"
+        return Finding(
+            message=message,
+            line=line,
+            seed=script.seed,
+            keys=script.keys,
+            runs=self.counts[symptom],
+            difference=difference,
+        )
 
 
 def _gravity(symptom: Symptom) -> tuple[int, int, str]:

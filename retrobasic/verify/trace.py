@@ -67,10 +67,18 @@ class Trace:
     transcript: Printed = field(default_factory=Printed)
     printout: Printed = field(default_factory=Printed)
     draws: list[Draw] = field(default_factory=list)
-    draw_more: Callable[[], float] = float
-    """The generator, as the run left it."""
+    draw_more: Callable[[], float] | None = None
+    """The generator, as the run left it, if the draws were traced."""
 
     @property
     def error(self) -> str:
         """The message, if an error stopped the run."""
         return self.outcome.message if self.outcome.ending is Ending.ERROR else ""
+
+    def answer_offsets(self) -> list[int]:
+        """Where in the transcript each answer was entered."""
+        return [min(answer.printed, self.transcript.size) for answer in self.answers]
+
+    def cut_transcript_after(self, answers: int) -> None:
+        if answers < len(self.answers):
+            self.transcript.cut(self.answers[answers].printed)

@@ -37,6 +37,11 @@ class Script(NamedTuple):
         return "".join(self.answers)
 
 
+class Example(NamedTuple):
+    script: Script
+    difference: Difference | None
+
+
 class Trial(NamedTuple):
     script: Script
     visited: Sequence[int]
@@ -60,9 +65,8 @@ def attempt(pair: Pair, script: Script, typist: Typist | None = None) -> Trial:
         out_of_keys = not answer
         return answer
 
-    detail = Detail.FRAMES if pair.by_screens else Detail.TEXT if pair.port else Detail(0)
     settings = pair.settings(script.seed)
-    ours = trace_listing(pair.listing, script.keys, settings, detail, noted)
+    ours = trace_listing(pair.listing, script.keys, settings, _least_detail(pair), noted)
     script = Script(script.seed, tuple(typed))
     trial = Trial(
         script, ours.visited, ours.outcome.ending, {}, ours.error, obstacle=obstacle_in(ours)
@@ -86,6 +90,12 @@ def attempt(pair: Pair, script: Script, typist: Typist | None = None) -> Trial:
     )
 
 
+def _least_detail(pair: Pair) -> Detail:
+    if pair.port is None:
+        return Detail(0)
+    return Detail.FRAMES if pair.by_screens else Detail.TEXT
+
+
 def _compared(pair: Pair, script: Script, ours: Trace) -> Comparison:
     """Screens are first compared as bare bytes. Only a mismatch is run again to explain it."""
     if not pair.by_screens:
@@ -94,7 +104,7 @@ def _compared(pair: Pair, script: Script, ours: Trace) -> Comparison:
     theirs = trace_port(port, script.keys, settings, Detail.FRAMES, ours)
     agreed = keys_in_agreement(ours, theirs)
     if agreed is None and ours.outcome == theirs.outcome:
-        return Comparison(pair.match)
+        return Comparison(match=pair.match)
     keys = script.keys if agreed is None or pair.rules else first_keys(script.keys, agreed)
     return compare(pair, script.seed, keys)
 

@@ -10,4 +10,4 @@ class Verdict(Enum):
 
     @property
     def exit_status(self) -> int:
-        return {"passed": 0, "finding": 1, "could not judge": 2}[self.value]
+        return {Verdict.PASSED: 0, Verdict.FINDING: 1, Verdict.UNJUDGED: 2}[self]

@@ -44,7 +44,9 @@ def test_an_altered_roll_is_named_even_when_it_comes_early(altered):
     false = [each._replace(result=each.result % 6 + 1) if each is roll else each for each in true]
     (game,) = verify.audit(table(false)).games
     assert (game.verdict, game.breaking_roll, game.nearest_seed) == (Verdict.FINDING, altered, 4242)
-    assert game.misfits == ((altered, roll.result % 6 + 1, roll.result),)
+    (misfit,) = game.misfits
+    assert (misfit.number, misfit.expected) == (altered, roll.result)
+    assert misfit.printed == false[altered - 1].result
 
 
 def test_an_invented_printout_fails_and_no_seed_is_blamed():
@@ -133,3 +135,17 @@ def test_a_note_against_the_result_does_not_hide_the_roll(row):
 def test_a_last_roll_that_cannot_be_read_is_not_passed_over():
     with pytest.raises(retrobasic.RetrobasicError, match="line 3 "):
         rolls("ROLL TYPE RESULT\n1 1 4\n2 1 six")
+
+
+def test_a_number_after_an_equals_sign_is_not_taken_for_an_e_mail_escape():
+    assert rolls("roll=20 type=6 result=20\nRoll 21, type 9, result=09") == [
+        [(20, 6, 20), (21, 9, 9)]
+    ]
+
+
+def test_json_names_the_parts_of_a_misfit(capsys):
+    (true,) = rolls(printout())
+    Path("game.txt").write_text(table([true[0]._replace(result=7), *true[1:]]))
+    assert main(["audit", "game.txt", "--json"]) == 1
+    (game,) = json.loads(capsys.readouterr().out)["games"]
+    assert game["misfits"] == [{"number": 1, "printed": 7, "expected": true[0].result}]

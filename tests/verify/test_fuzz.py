@@ -138,3 +138,18 @@ def test_a_wrong_range_is_named_once(capsys):
     Path("a.py").write_text("import random; print(random.randint(0, 6))")
     main(["fuzz", "a.bas", "a.py", "--runs", "3", "--jobs", "1"])
     assert capsys.readouterr().out.count("6 values at line 10, but 7") == 1
+
+
+@pytest.mark.parametrize("seeds", [[1, 2, 1], [65536], [0.5]])
+def test_a_seed_that_is_repeated_or_does_not_exist_is_refused(seeds):
+    with pytest.raises(retrobasic.RetrobasicError, match="each given once"):
+        verify.fuzz(VAULT, seeds=seeds)
+
+
+def test_a_difference_from_a_listing_that_prints_nothing_is_at_the_start(capsys):
+    Path("a.bas").write_text("10 END")
+    Path("a.py").write_text("print('Hello')")
+    assert main(["fuzz", "a.bas", "a.py", "--runs", "1", "--jobs", "1"]) == 1
+    shown = capsys.readouterr().out
+    assert "wording differs at the start" in shown
+    assert "None" not in shown

@@ -100,3 +100,10 @@ def test_a_bad_argument_gets_one_line(options, capsys):
 def test_a_correlation_that_chance_seldom_gives_is_called_doubtful(capsys):
     main(["rng", "--machine", "ts1000", "--test", "--die", "6"])
     assert "p = 0.003\n  Doubtful" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("count", [0, 3000])
+def test_json_holds_the_whole_stream(count, capsys):
+    assert main(["rng", "--machine", "ts1000", "--die", "6", "--count", str(count), "--json"]) == 0
+    values = verify.random_numbers("ts1000", count, die=6).tolist()
+    assert json.loads(capsys.readouterr().out) == {"values": values}

@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 
 from retrobasic.cli import verifying
+from retrobasic.cli.audit_report import CAVEAT, in_plain_words
 from retrobasic.cli.options import FILE
 from retrobasic.files import read_text
-from retrobasic.verify.auditing import CAVEAT, audit, in_plain_words
+from retrobasic.verify import audit
 
 
 @click.command("audit")

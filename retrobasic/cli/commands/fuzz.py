@@ -13,7 +13,6 @@ from retrobasic.cli.messages import note
 from retrobasic.cli.options import FILE
 from retrobasic.cli.workers import MOST_JOBS, progress_bar, worker_pool
 from retrobasic.errors import RetrobasicError
-from retrobasic.listings.reading import read_listing
 from retrobasic.session import SEEDS
 from retrobasic.verify.fuzzing import MAX_STEPS, RUN_SECONDS, RUNS, SCRIPT_RUNS
 
@@ -71,8 +70,6 @@ def command(
     """
     if all_seeds and (chosen["runs"] or not keys):
         raise RetrobasicError("--all-seeds needs --keys FILE, and takes the place of --runs")
-    for text in read_listing(original, chosen["machine"], repair=chosen["repair"]).notes:
-        note(text)
     typed = verifying.read_keys(keys)
     with worker_pool(jobs) as executor:
         with progress_bar() as progress:

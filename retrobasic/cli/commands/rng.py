@@ -14,9 +14,10 @@ import click
 from retrobasic.cli import options, verifying
 from retrobasic.cli.options import FILE
 from retrobasic.cli.plotting import figure_saved_to
+from retrobasic.cli.rng_report import in_plain_words
 from retrobasic.dialects import DIALECTS
 from retrobasic.errors import RetrobasicError
-from retrobasic.verify.quality import SAMPLE, examine_rng, in_plain_words
+from retrobasic.verify.quality import SAMPLE, examine_rng
 from retrobasic.verify.streams import FORMATS, MOST_SIDES, stream
 
 
@@ -86,12 +87,14 @@ def _write(chunks: Iterator[bytes]) -> None:
 
 
 def _write_json(chunks: Iterator[bytes]) -> None:
-    separator = '{"values": ['
+    """A chunk at a time, since the count may be too large to hold."""
+    click.echo('{"values": [', nl=False)
+    separator = ""
     for chunk in chunks:
         numbers = [int(line) if line.isdigit() else float(line) for line in chunk.split()]
-        click.echo(separator + json.dumps(numbers)[1:-1], nl=False)
+        click.echo(separator + ", ".join(map(json.dumps, numbers)), nl=False)
         separator = ", "
-    click.echo(f"{separator.removeprefix(', ')}]}}")
+    click.echo("]}")
 
 
 def _test(
