@@ -10,6 +10,7 @@ from retrobasic.engine.grammar import Node
 from retrobasic.engine.loop import Step
 from retrobasic.ts1000 import parser, timing
 from retrobasic.ts1000.expressions import Expressions, Place
+from retrobasic.ts1000.tokens import with_hidden_numbers
 from retrobasic.ts1000.vocabulary import VOCABULARY, Type
 
 _CACHED = 8192  # more lines than 16K can hold
@@ -47,7 +48,8 @@ def compile_line(index: int, line: int, codes: bytes) -> Step:
 
 @lru_cache(_CACHED)
 def compile_answer(codes: bytes, wanted: Type) -> Callable[[Any, Any], Any]:
-    """The expression that INPUT or VAL was given, with its hidden numbers in place."""
+    """The expression that INPUT or VAL was given, as it was typed."""
     compiler = Compiler(index=0)
-    compiler.out.line(f"return {compiler.value(parser.parse(codes, 'answer'), wanted)}")
+    tree = parser.parse(with_hidden_numbers(codes), "answer")
+    compiler.out.line(f"return {compiler.value(tree, wanted)}")
     return compiler.out.build()

@@ -39,6 +39,7 @@ class Editor:
         self._typist = typist
         self._top = max(ROWS - max(lower_rows, LOWER_ROWS), 0)
         self._fault: int | None = None
+        self._has_room = True
 
     def take_line(self) -> bytes:
         self.show()
@@ -74,7 +75,7 @@ class Editor:
             self.text = text[:cursor] + text[cursor + 1 :]
         elif key == keys.ESCAPE:
             self.text, self._cursor = b"", 0
-        elif code is not None and len(self._cells()) < _MOST_CELLS:
+        elif code is not None and self._has_room:
             self.text, self._cursor = text[:cursor] + bytes([code]) + text[cursor:], cursor + 1
         self._fault = None
         self.show()
@@ -95,6 +96,7 @@ class Editor:
 
     def show(self) -> None:
         cells = self._cells()[-_MOST_CELLS:]
+        self._has_room = len(cells) < _MOST_CELLS
         rows = [cells[start : start + COLUMNS] for start in range(0, len(cells), COLUMNS)]
         self._top = min(self._top, ROWS - 1 - len(rows))
         self._screen.clear(self._top)

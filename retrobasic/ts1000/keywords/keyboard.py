@@ -17,7 +17,7 @@ from retrobasic.ts1000.errors import BasicError, Code, Refused
 from retrobasic.ts1000.keyboard_layout import key_code
 from retrobasic.ts1000.output import transcribed
 from retrobasic.ts1000.program import DIRECT
-from retrobasic.ts1000.tokens import TOKENS, tokenise, with_hidden_numbers
+from retrobasic.ts1000.tokens import TOKENS, tokenise
 from retrobasic.ts1000.vocabulary import STRING, WORD, Type, command, function, rule
 
 if TYPE_CHECKING:
@@ -59,11 +59,11 @@ def ask(machine: Ts1000, wanted: Type) -> Any:
 def _accepted_answer(editor: Editor, wanted: Type, host: Host) -> Callable[[Any, Any], Any]:
     while not (typed := editor.take_line()).startswith(_STOP):
         try:
-            return compile_answer(with_hidden_numbers(typed), wanted)
+            return compile_answer(typed, wanted)
         except Refused as refusal:
             # Letters are a variable's name if they can be, as on the machine, and else keywords.
             with suppress(Refused):
-                return compile_answer(with_hidden_numbers(tokenise(typed, statement=False)), wanted)
+                return compile_answer(tokenise(typed, statement=False), wanted)
             editor.refuse(typed, refusal)
             if typed and not host.live:
                 host.announce("INPUT refused an answer, which stays on the line for more typing")

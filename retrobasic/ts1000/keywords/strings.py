@@ -8,7 +8,6 @@ from retrobasic.devices.ts_characters import encoded
 from retrobasic.ts1000.compiler import compile_answer
 from retrobasic.ts1000.errors import BasicError, Code
 from retrobasic.ts1000.numbers.decimal import format_number
-from retrobasic.ts1000.tokens import with_hidden_numbers
 from retrobasic.ts1000.vocabulary import BYTE, NUMBER, STRING, function
 
 if TYPE_CHECKING:
@@ -46,9 +45,7 @@ def string(machine: Ts1000, number: float) -> bytes:
 def value(machine: Ts1000, text: bytes) -> float:
     """The value of any numeric expression. Keywords in it must be keyword characters."""
     try:
-        number: float = compile_answer(with_hidden_numbers(text), NUMBER)(
-            machine, machine.variables
-        )
+        number: float = compile_answer(text, NUMBER)(machine, machine.variables)
     except RecursionError:  # the text holds a VAL of itself
         raise BasicError(Code.OUT_OF_MEMORY) from None
     return number
