@@ -6,7 +6,6 @@ from math import ceil
 
 Chance = float | Fraction
 
-_ROUNDING = 1e-14
 _TOO_SMALL_TO_SEE = 0.002
 
 
@@ -14,7 +13,7 @@ def percent(chance: Chance) -> str:
     """Only what cannot happen reads 0%, and only what must happen reads 100%."""
     if chance == 0:
         return "0%"
-    if chance == 1 or (isinstance(chance, float) and chance > 1 - _ROUNDING):
+    if chance == 1:
         return "100%"
     text = f"{float(chance):.2%}"
     return {"0.00%": "<0.01%", "100.00%": ">99.99%"}.get(text, text)

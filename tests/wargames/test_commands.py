@@ -137,13 +137,29 @@ def test_bad_input_gets_one_line(line, cause, capsys):
 
 
 def test_only_certainty_reads_as_certain():
-    assert [percent(p) for p in (0, 1e-9, 0.5, 1 - 1e-9, 1)] == [
-        "0%",
-        "<0.01%",
-        "50.00%",
-        ">99.99%",
-        "100%",
-    ]
+    texts = [percent(chance) for chance in (0, 1e-300, 0.5, 1 - 1e-16, 1)]
+    assert texts == ["0%", "<0.01%", "50.00%", ">99.99%", "100%"]
+
+
+@pytest.mark.parametrize(
+    "battle",
+    [
+        "'40 tanks' '1 inf'",
+        "'1 inf' '40 inf'",
+        "'120 subs' '1 carrier' --kind naval",
+        "'120 subs' '1 carrier' --kind naval --top-ten",
+    ],
+)
+def test_a_near_certain_battle_never_reads_as_certain(run, battle):
+    text = run(f"battle {battle}")
+    assert ">99.99%" in text
+    assert "100%" not in text
+
+
+def test_a_certain_battle_reads_as_certain_despite_rounding(run):
+    text = run("battle '7 subs 3 ftr' '9 transports' --kind naval --rules 1942 --hall")
+    assert "Attacker wins: 100%" in text
+    assert "attacker 10 100%" in text
 
 
 @pytest.mark.parametrize("is_terminal", [True, False])

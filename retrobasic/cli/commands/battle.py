@@ -14,7 +14,7 @@ from retrobasic.cli.wargame_options import dice_and_output, print_json
 from retrobasic.errors import RetrobasicError
 from retrobasic.wargames import DiceSource, dice_source
 from retrobasic.wargames.battle import Battle, Fight, halls_estimate, odds, sample, top_ten
-from retrobasic.wargames.battle.calculation import TOP
+from retrobasic.wargames.battle.calculation import top_ten_in
 from retrobasic.wargames.battle.editions import EDITIONS, KINDS
 from retrobasic.wargames.battle.fight import HALLS_SAMPLE, LARGEST_SAMPLE
 from retrobasic.wargames.battle.setup import TooIntricate
@@ -112,7 +112,7 @@ def _report(
             if wanted["top_ten"] and battle.no_loss_of_air:  # breaking off changes the results
                 report.top_ten = top_ten(battle)
             elif wanted["top_ten"]:
-                report.top_ten = list(report.odds.results.items())[:TOP]
+                report.top_ten = top_ten_in(report.odds)
     except TooIntricate:
         if odds_needed or not (fighting or sampling):
             raise

@@ -99,6 +99,11 @@ class Army:
     def exposed(self, position: Position, reach: Reach) -> bool:
         return not reach.units.isdisjoint(self.force(position))
 
+    def later_volleys(self, position: Position, enemy: Escort) -> list[Volley]:
+        """All that the army fires in any round but the first."""
+        first_round = False
+        return [each for step in Step for each in self.volleys(position, enemy, step, first_round)]
+
     def _take_ships_offshore(self, fighting: dict[str, int]) -> tuple[Shots, ...]:
         if self.battle.kind != "amphibious":
             return ()

@@ -1,27 +1,37 @@
 """Hall's Calculate: the exact odds, and his own approximation of them."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from math import fsum
-from typing import TYPE_CHECKING
+from math import fsum, nextafter
+from typing import TYPE_CHECKING, TypeVar
 
-from retrobasic.wargames.battle.army import Army, Escort, Position, Step
+from retrobasic.errors import RetrobasicError
+from retrobasic.wargames.battle.army import Army, Escort, Position
 from retrobasic.wargames.battle.combat import Combat, Result, Verdict
-from retrobasic.wargames.battle.editions import Role
+from retrobasic.wargames.battle.editions import ROLES, Role
 from retrobasic.wargames.battle.forces import Force
 from retrobasic.wargames.battle.setup import Battle
+from retrobasic.wargames.words import listed, quoted
 
 if TYPE_CHECKING:
     from retrobasic.wargames.battle.exact import Matrix
 
 TOP = 10
-_HALLS_ROUNDS, _HALLS_LEAST_CHANCE = 6, 0.0001
+_HALLS_ROUNDS = 6
+_HALLS_LEAST_CHANCE = 0.0001
+_SOUND_DECIMALS = 14
+_ALMOST_CERTAIN = nextafter(1, 0)
+
+Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Odds:
-    """The first five chances add up to 1. `captures` is a part of `attacker_wins`."""
+    """The first five chances add up to 1. `captures` is a part of `attacker_wins`.
+
+    A chance is exactly 1 only when no other result is listed.
+    """
 
     attacker_wins: float
     defender_wins: float
@@ -45,10 +55,12 @@ class Odds:
 
     def survivors(self, side: Role) -> dict[int, float]:
         """The chance of each number of units that one side may have left, fewest first."""
+        if side not in ROLES:
+            raise RetrobasicError(f"the side must be {listed(ROLES)}, not {quoted(side)}")
         chances: dict[int, float] = defaultdict(float)
         for result, chance in self.results.items():
             chances[getattr(result, side).size] += chance
-        return dict(sorted(chances.items()))
+        return dict(sorted(_without_false_certainty(chances).items()))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +78,11 @@ def odds(battle: Battle) -> Odds:
 
 def top_ten(battle: Battle) -> list[tuple[Result, float]]:
     """The likeliest results of fighting with dice, where no loss of air does mean breaking off."""
-    return list(_odds(Combat(battle, breaking_off=True)).results.items())[:TOP]
+    return top_ten_in(_odds(Combat(battle, breaking_off=True)))
+
+
+def top_ten_in(found: Odds) -> list[tuple[Result, float]]:
+    return list(found.results.items())[:TOP]
 
 
 def halls_estimate(battle: Battle) -> Estimate:
@@ -74,16 +90,18 @@ def halls_estimate(battle: Battle) -> Estimate:
     combat = Combat(battle, breaking_off=False)
     rounds = min(_HALLS_ROUNDS, battle.retreat_after or _HALLS_ROUNDS)
     victories = wins = 0.0
-    for verdict, attacker, defender, chance in _fought(
-        combat, rounds, _HALLS_LEAST_CHANCE
-    ).positions():
+    matrix = _fought(combat, rounds, dropping_below=_HALLS_LEAST_CHANCE)
+    for verdict, attacker, defender, chance in matrix.positions():
         if verdict is None and rounds != battle.retreat_after:
             stronger = _strength(combat.attacker, attacker) > _strength(combat.defender, defender)
             verdict = Verdict.ATTACKER_WINS if stronger else Verdict.DEFENDER_WINS
         if verdict is Verdict.ATTACKER_WINS:
             victories += chance
-            wins += chance * combat.result(verdict, attacker, defender).is_win
-    return Estimate(attacker_wins=victories, win=wins)
+            if combat.result(verdict, attacker, defender).is_win:
+                wins += chance
+    return Estimate(
+        attacker_wins=round(victories, _SOUND_DECIMALS), win=round(wins, _SOUND_DECIMALS)
+    )
 
 
 def _fought(combat: Combat, most_rounds: int | None, dropping_below: float = 0) -> "Matrix":
@@ -99,11 +117,19 @@ def _odds(combat: Combat) -> Odds:
     results: dict[Result, float] = defaultdict(float)
     for verdict, attacker, defender, chance in matrix.positions():
         results[combat.result(verdict or Verdict.RETREATS, attacker, defender)] += chance
-    ranked = sorted(results.items(), key=lambda item: -item[1])
+    ranked = sorted(_without_false_certainty(results).items(), key=lambda item: -item[1])
+
+    def chance_that(holds: Callable[[Result], bool]) -> float:
+        chances = [chance for result, chance in ranked if holds(result)]
+        return 1.0 if len(chances) == len(ranked) else min(fsum(chances), _ALMOST_CERTAIN)
+
+    def chance_of(verdict: Verdict) -> float:
+        return chance_that(lambda result: result.verdict is verdict)
+
     return Odds(
-        **{v.value: _total([p for each, p in ranked if each.verdict is v]) for v in Verdict},
-        captures=_total([chance for result, chance in ranked if result.captures]),
-        win=_total([chance for result, chance in ranked if result.is_win]),
+        **{verdict.value: chance_of(verdict) for verdict in Verdict},
+        captures=chance_that(lambda result: result.captures),
+        win=chance_that(lambda result: result.is_win),
         rounds=matrix.mean_rounds,
         attacker_loss=_mean_loss(combat.attacker, results),
         defender_loss=_mean_loss(combat.defender, results),
@@ -111,9 +137,12 @@ def _odds(combat: Combat) -> Odds:
     )
 
 
-def _total(chances: list[float]) -> float:
-    """Rounding must not carry a certainty past 1."""
-    return min(1.0, fsum(chances))
+def _without_false_certainty(chances: dict[Outcome, float]) -> dict[Outcome, float]:
+    """Rounding can leave a certainty short of 1, or bring a near certainty up to it."""
+    if len(chances) == 1:
+        return dict.fromkeys(chances, 1.0)
+    likeliest, chance = max(chances.items(), key=lambda item: item[1])
+    return chances | {likeliest: min(chance, _ALMOST_CERTAIN)}
 
 
 def _mean_loss(army: Army, results: Mapping[Result, float]) -> float:
@@ -129,4 +158,4 @@ def _mean_loss(army: Army, results: Mapping[Result, float]) -> float:
 
 def _strength(army: Army, position: Position) -> int:
     unescorted = Escort(destroyer=False, submarine=False)
-    return sum(v.power for step in Step for v in army.volleys(position, unescorted, step, False))
+    return sum(volley.power for volley in army.later_volleys(position, unescorted))

@@ -5,7 +5,7 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
-from retrobasic.wargames.battle.army import Army, Escort, Position, Step
+from retrobasic.wargames.battle.army import Army, Escort, Position
 from retrobasic.wargames.battle.forces import Force
 from retrobasic.wargames.battle.setup import Battle
 from retrobasic.wargames.battle.volleys import Reach, Shots, Volley
@@ -120,7 +120,7 @@ class Combat:
         enemy = self.defender if army is self.attacker else self.attacker
         force = army.force(position)
         target = Escort(destroyer=False, submarine="submarine" in enemy.force(enemy.start))
-        volleys = [v for step in Step for v in army.volleys(position, target, step, False)]
+        volleys = army.later_volleys(position, target)
         too_few = force.size <= (self.battle.retreat_at or 0)
         return Standing(
             alive=bool(force),
