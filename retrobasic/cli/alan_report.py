@@ -111,7 +111,7 @@ class AlanReport:
                 f"{float(method.mean):.2f}",
                 f"{method.deviation:.2f}",
                 percent(method.by(self.turn)),
-                method.known,
+                method.players_know,
             ]
             for method in self.methods
         ]

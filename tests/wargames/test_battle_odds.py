@@ -62,6 +62,8 @@ def test_rounds_and_swing_of_a_duel():
     assert (duel.attacker_loss, duel.defender_loss) == pytest.approx((3 * 3 / 4, 3 * 3 / 8))
     assert duel.ipc_swing == pytest.approx(-9 / 8)
     assert duel.survivors("attacker") == pytest.approx({0: 3 / 4, 1: 1 / 4})
+    with pytest.raises(RetrobasicError, match="attacker or defender, not 'attack'"):
+        duel.survivors("attack")
 
 
 @pytest.mark.parametrize(

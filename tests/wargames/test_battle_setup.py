@@ -29,6 +29,13 @@ def test_a_force_is_read_however_it_is_typed(text):
     assert Battle(text, "1 inf").forces["attacker"] == {"infantry": 3, "armor": 2, "fighter": 1}
 
 
+def test_battles_are_equal_however_they_are_spelled_but_not_in_another_order_of_loss():
+    typed = Battle("2 inf 1 tank", "1 inf")
+    mapped = Battle({"armor": 1, "infantry": 2}, {"infantry": 1}, attacker_order=["infantry"])
+    assert {typed} == {mapped}
+    assert typed != Battle("2 inf 1 tank", "1 inf", attacker_order="tank")
+
+
 def test_names_of_two_words_and_naval_abbreviations():
     battle = Battle(
         "1 aircraft carrier 2 battle ships 3 U-boats", "1 CV 2 BB 3 DDs", kind="naval", rules="1942"

@@ -18,7 +18,7 @@ Dice = int | Sequence[int]
 Target = int | float | Fraction
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Arrival:
     """An exact distribution of the turn of arrival."""
 
@@ -65,7 +65,7 @@ def arrival(dice: Dice, target: Target) -> Arrival:
         if arriving:
             chances[turn] = Fraction(arriving, rolls)
     mean = Fraction(turns, rolls)
-    return Arrival(chances, mean, sqrt(Fraction(squares, rolls) - mean**2))
+    return Arrival(chances=chances, mean=mean, deviation=sqrt(Fraction(squares, rolls) - mean**2))
 
 
 def article_target(dice: Dice, turn: int) -> float:
@@ -81,7 +81,7 @@ def article_target(dice: Dice, turn: int) -> float:
 
 def target_for_mean(dice: Dice, turn: int) -> int:
     """The whole target whose true mean is nearest to `turn`."""
-    article_target(dice, turn)
+    article_target(dice, turn)  # refuses a turn that is out of reach
     # With this target or more, nobody arrives by the wanted turn.
     highest = min(sum(islice(each_turns_die(dice), turn)), LARGEST_TARGET)
     means = [1.0] * (highest + 1)

@@ -13,13 +13,13 @@ _SIDES = 6
 _MISS = Fraction(_SIDES - 1, _SIDES)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Method:
     """A way of timing an arrival. `latest` is None if the troops may never come."""
 
     name: str
-    known: str
-    """What the players know beforehand."""
+    players_know: str
+    """What they can tell beforehand about the arrival."""
     earliest: int
     latest: int | None
     mean: Fraction
@@ -31,8 +31,16 @@ class Method:
         return self.by(turn) - self.by(turn - 1)
 
 
-def method_of(name: str, known: str, times: Arrival) -> Method:
-    return Method(name, known, times.earliest, times.latest, times.mean, times.deviation, times.by)
+def method_of(name: str, players_know: str, times: Arrival) -> Method:
+    return Method(
+        name=name,
+        players_know=players_know,
+        earliest=times.earliest,
+        latest=times.latest,
+        mean=times.mean,
+        deviation=times.deviation,
+        by=times.by,
+    )
 
 
 def other_methods(turn: int) -> list[Method]:
@@ -43,8 +51,8 @@ def other_methods(turn: int) -> list[Method]:
         method_of(f"Fixed turn {turn}", "everything", _arrival({turn: Fraction(1)})),
         method_of(f"{dice}d6, rolled once", "the turn, once rolled", _rolled_once(dice)),
         Method(
-            "Turn after a 6",
-            "very little",
+            name="Turn after a 6",
+            players_know="very little",
             earliest=2,
             latest=None,
             mean=1 + 1 / (1 - _MISS),
@@ -73,4 +81,4 @@ def _getting_easier() -> Arrival:
 def _arrival(chances: dict[int, Fraction]) -> Arrival:
     mean = sum((turn * chance for turn, chance in chances.items()), Fraction(0))
     variance = sum((turn - mean) ** 2 * chance for turn, chance in chances.items())
-    return Arrival(chances, mean, sqrt(variance))
+    return Arrival(chances=chances, mean=mean, deviation=sqrt(variance))

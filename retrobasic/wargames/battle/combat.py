@@ -21,7 +21,7 @@ class Verdict(Enum):
     RETREATS = "retreats"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Result:
     """How a battle ended, and who was left."""
 
@@ -91,10 +91,12 @@ class Combat:
         won = verdict is Verdict.ATTACKER_WINS
         captures = won and self.could_capture(attacker)
         return Result(
-            verdict,
-            Force({}) if verdict is Verdict.DEFENDER_WINS else self.attacker.force(attacker),
-            Force({}) if won else self.defender.force(defender),
-            captures,
+            verdict=verdict,
+            attacker=Force({})
+            if verdict is Verdict.DEFENDER_WINS
+            else self.attacker.force(attacker),
+            defender=Force({}) if won else self.defender.force(defender),
+            captures=captures,
             is_win=captures if self.aims_to_capture else won,
         )
 

@@ -46,10 +46,10 @@ class Fight:
     attacker before the defender, and to units in their order of loss.
     """
 
-    def __init__(self, battle: Battle, dice: DiceSource | None = None) -> None:
+    def __init__(self, battle: Battle, source: DiceSource | None = None) -> None:
         self.battle = battle
         self._combat = Combat(battle, breaking_off=True)
-        self._dice = dice or dice_source()
+        self._source = source or dice_source()
         self.reset()
 
     def reset(self) -> None:
@@ -107,18 +107,18 @@ class Fight:
         position = Position(start.counts)
         for volley in volleys:
             if target.exposed(start, volley.reach):
-                hits = volley.roll(self._dice, self.battle.low_luck, fire.dice)
+                hits = volley.roll(self._source, self.battle.low_luck, fire.dice)
                 fire.hits += hits
                 position = target.after(position, volley.reach, hits)
         return position
 
 
 def sample(
-    battle: Battle, battles: int = HALLS_SAMPLE, dice: DiceSource | None = None
+    battle: Battle, battles: int = HALLS_SAMPLE, source: DiceSource | None = None
 ) -> Counter[Result]:
     """Fight whole battles, and count each result. `most_common(10)` of it is Hall's TopTen."""
     check_whole(battles, "the number of battles", 1, LARGEST_SAMPLE)
-    fight = Fight(battle, dice)
+    fight = Fight(battle, source)
     results: Counter[Result] = Counter()
     for _ in watched_range(battles):
         results[fight.complete()] += 1

@@ -38,8 +38,8 @@ class Battle:
     after round `retreat_after`, or after any round that leaves it `retreat_at` units or fewer.
     """
 
-    attacker: str | Mapping[str, int]
-    defender: str | Mapping[str, int]
+    attacker: str | Mapping[str, int] = field(compare=False)
+    defender: str | Mapping[str, int] = field(compare=False)
     _: KW_ONLY
     kind: str = "land"
     rules: str = "classic"
@@ -50,12 +50,14 @@ class Battle:
     jet_power: bool = False
     super_subs: bool = False
     low_luck: bool = False
-    attacker_order: str | Sequence[str] = ()
-    defender_order: str | Sequence[str] = ()
+    attacker_order: str | Sequence[str] = field(default=(), compare=False)
+    defender_order: str | Sequence[str] = field(default=(), compare=False)
     retreat_after: int | None = None
     retreat_at: int | None = None
     forces: Mapping[Role, Force] = field(init=False, repr=False, compare=False)
     """Each side's force as it was understood, in its order of loss."""
+    _line_up: tuple[tuple[tuple[str, int], ...], ...] = field(init=False, repr=False)
+    """Battles compare and hash by their forces in order, however those were spelled."""
 
     def __post_init__(self) -> None:
         for what, name, known in ("kind", self.kind, KINDS), ("rules", self.rules, EDITIONS):
@@ -71,6 +73,8 @@ class Battle:
         if self.retreat_at is not None:
             check_whole(self.retreat_at, "the number of units to retreat at", 0, MOST_UNITS)
         object.__setattr__(self, "forces", {role: self._force(edition, role) for role in ROLES})
+        line_up = tuple(tuple(force.items()) for force in self.forces.values())
+        object.__setattr__(self, "_line_up", line_up)
         if self.kind == "amphibious" and edition.names("land").isdisjoint(self.forces["attacker"]):
             raise RetrobasicError("an amphibious attack needs a land unit to put ashore")
 

@@ -33,19 +33,19 @@ class Volley(NamedTuple):
         """The total of the hit numbers. A second try at a shot counts as one more."""
         return sum(shots.number * (shots.hits_on + shots.best_of - 1) for shots in self.shots)
 
-    def roll(self, dice: DiceSource, low_luck: bool, scores: list[int]) -> int:
+    def roll(self, source: DiceSource, low_luck: bool, scores: list[int]) -> int:
         """Give the number of hits, and add what each die showed to `scores`."""
         if low_luck:
             hits, remainder = divmod(self.power, SIDES)
             if remainder:
-                scores.append(dice(SIDES))
+                scores.append(source(SIDES))
                 hits += scores[-1] <= remainder
             return hits
         hits = 0
         for number, hits_on, best_of in self.shots:
             for _ in range(number):
-                scores.append(dice(SIDES))
+                scores.append(source(SIDES))
                 for _ in range(1, best_of):
-                    scores[-1] = min(scores[-1], dice(SIDES))
+                    scores[-1] = min(scores[-1], source(SIDES))
                 hits += scores[-1] <= hits_on
         return hits

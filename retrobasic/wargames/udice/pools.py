@@ -17,7 +17,7 @@ MOST_DICE = 1000
 _BETWEEN_TEXTS = ", "
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Roll:
     faces: tuple[Face, ...]
     """One for each die of the pool."""
@@ -25,7 +25,7 @@ class Roll:
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Odds:
     """Of `rolls` equally likely rolls, `ways` counts those that give each set of totals."""
 
@@ -86,7 +86,8 @@ class Pool:
         faces = tuple(faces)
         sums = Face([value for face in faces for value in face.values]).totals
         totals = {relationship: sums[relationship] for relationship in self.relationships}
-        return Roll(faces, totals, _joined(each.text_for(n) for each, n in totals.items()))
+        text = _joined(relationship.text_for(total) for relationship, total in totals.items())
+        return Roll(faces=faces, totals=totals, text=text)
 
     def roll(self, source: DiceSource | None = None) -> Roll:
         source = source or dice_source()
@@ -98,7 +99,7 @@ class Pool:
             for die, number in self._numbers.items()
         ]
         rolls = prod(len(die.faces) for die in self.dice)
-        return Odds(self.relationships, count_ways(handfuls), rolls)
+        return Odds(relationships=self.relationships, ways=count_ways(handfuls), rolls=rolls)
 
     def _totals_on(self, face: Face) -> Totals:
         return tuple(map(face.totals.__getitem__, self.relationships))

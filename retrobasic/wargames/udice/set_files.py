@@ -35,7 +35,7 @@ _LOOK_ALIKES = re.compile("[“”‘’−–—\xa0\u200b\ufeff]")
 Value = TypeVar("Value")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class DiceSet:
     name: str
     about: str
@@ -77,7 +77,8 @@ def parse_set(text: str, name: str = "custom") -> DiceSet:
                 )
             symbols[symbol] = _values(table, known)
     dice = _dice(_entry(document, "dice", dict, {}), known, symbols)
-    return DiceSet(name, _printable(_entry(document, "about", str, "")), relationships, dice)
+    about = _printable(_entry(document, "about", str, ""))
+    return DiceSet(name=name, about=about, relationships=relationships, dice=dice)
 
 
 def _parsed(text: str) -> dict[str, Any]:
