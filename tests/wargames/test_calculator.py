@@ -1,5 +1,8 @@
 """The calculator, by keyboard and mouse."""
 
+from queue import Queue
+from threading import Event
+
 import pytest
 
 import xvfb
@@ -163,6 +166,28 @@ def test_a_units_hint_follows_the_switches_and_the_kind(player):
     assert "Cost 8, hits on 3." in player.sees()
     player.type("a↓↓↓↓")
     assert "Bombards once, and cannot be hit." in player.sees()
+
+
+@pytest.mark.parametrize("key", ["e", "d"], ids=["clear", "done"])
+def test_odds_that_nobody_will_see_are_abandoned(player, monkeypatch, key):
+    pressed, steps_taken = Event(), Queue()
+
+    def long_calculation(battle, with_hall):
+        steps = 0
+        try:
+            for _ in watched_range(100):
+                steps += 1
+                pressed.wait(xvfb.PATIENCE)
+        finally:
+            steps_taken.put(steps)
+
+    monkeypatch.setattr("retrobasic.frontends.calculator.setup_page.calculate", long_calculation)
+    player.type("bl1→1")
+    player.calculator.attend()
+    player.type(key)
+    player.calculator.attend()
+    pressed.set()
+    assert steps_taken.get(timeout=xvfb.PATIENCE) <= 1
 
 
 def test_a_new_question_abandons_a_long_calculation():

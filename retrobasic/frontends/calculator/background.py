@@ -22,7 +22,7 @@ class Background(Generic[Answer]):
 
     def __init__(self) -> None:
         self.answer: Answer | RetrobasicError | None = None
-        self._next: Callable[[], Answer] | None = None
+        self._next: Callable[[], Answer | None] | None = None
         self._thread: Thread | None = None
         self._share = self._share_shown = 0.0
 
@@ -36,6 +36,12 @@ class Background(Generic[Answer]):
 
     def ask(self, job: Callable[[], Answer]) -> None:
         self._next = job
+
+    def abandon(self) -> None:
+        """Stop any job, and forget the last answer."""
+        self.answer = None
+        if self.busy:
+            self._next = lambda: None
 
     def attend(self) -> bool:
         """Start any waiting job, and tell whether there is a new answer or status."""
@@ -51,7 +57,7 @@ class Background(Generic[Answer]):
         advanced, self._share_shown = self._share != self._share_shown, self._share
         return finished or advanced
 
-    def _run(self, job: Callable[[], Answer]) -> None:
+    def _run(self, job: Callable[[], Answer | None]) -> None:
         try:
             with watched_by(self._watch):
                 self.answer = job()

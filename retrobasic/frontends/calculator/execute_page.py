@@ -92,6 +92,10 @@ class ExecutePage(Page):
     def scroll(self, lines: int) -> None:
         self._lines_back = max(0, self._lines_back + lines)
 
+    def close(self) -> None:
+        self._exact.abandon()
+        super().close()
+
     def draw(self, canvas: Canvas) -> None:
         self._draw_log(canvas, canvas.panel(_LOG))
         room = canvas.panel(_TALLY)

@@ -73,6 +73,10 @@ class SetupPage(Page):
         self._follow_form()
         return self._background.attend()
 
+    def close(self) -> None:
+        self._background.abandon()
+        super().close()
+
     def draw(self, canvas: Canvas) -> None:
         for role, column in zip(ROLES, _COLUMNS, strict=True):
             force, units = self._form.force(role), self._form.edition.units
@@ -113,7 +117,7 @@ class SetupPage(Page):
         if self._battle:
             self._background.ask(partial(calculate, self._battle, self._form.shows_hall))
         else:
-            self._background.answer = None
+            self._background.abandon()
 
     def _calculate(self) -> None:
         self._timed = True
