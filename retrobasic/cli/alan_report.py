@@ -85,9 +85,9 @@ class AlanReport:
 
     def _title(self) -> str:
         dice = ", ".join(f"d{sides}" for sides in self.dice)
-        return (
-            f"Alan Roll with {dice}{' from then on' * (len(self.dice) > 1)}: target {self.target}"
-        )
+        if len(self.dice) > 1:
+            dice += " from then on"
+        return f"Alan Roll with {dice}: target {self.target}"
 
     def _print_turns(self) -> None:
         """Each thin tail shares one row."""

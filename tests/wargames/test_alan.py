@@ -124,9 +124,17 @@ def test_points_buy_a_die_for_one_turn_and_the_total_must_exceed_the_target():
 
 
 @pytest.mark.parametrize(
-    ("dice", "target"),
-    [(0, 5), (1001, 5), ([], 5), (6, -1), (6, 2001), (6, float("nan")), (6, "5")],
+    ("dice", "target", "message"),
+    [
+        (0, 5, "sides must be .* not 0"),
+        (1001, 5, "sides must be .* not 1001"),
+        ([], 5, "needs a die"),
+        (6, -1, "target must be .* not -1"),
+        (6, 2001, "target must be .* not 2001"),
+        (6, float("nan"), "target must be .* not nan"),
+        (6, "5", "target must be .* not '5'"),
+    ],
 )
-def test_a_bad_die_or_target_is_refused(dice, target):
-    with pytest.raises(RetrobasicError, match=r"die|target"):
+def test_a_bad_die_or_target_is_refused(dice, target, message):
+    with pytest.raises(RetrobasicError, match=message):
         arrival(dice, target)

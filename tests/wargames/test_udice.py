@@ -156,17 +156,15 @@ def test_published_dice(pool, above_zero):
     }.items(),
 )
 def test_the_faces_of_the_other_warhammer_dice(die, faces):
-    def letters(name, total):
-        return (
-            {"success/challenge": "F", "boon/bane": "N"}[name] * -total
-            if total < 0
-            else name[0].upper() * total
-        )
+    def letters(relationship, total):
+        if total < 0:
+            return {"success/challenge": "F", "boon/bane": "N"}[relationship.name] * -total
+        return relationship.name[0].upper() * total
 
-    found = [face.totals.items() for face in read_set("warhammer").dice[die].faces]
-    assert ["".join(letters(r.name, n) for r, n in face) or "-" for face in found] == faces.split(
-        ","
-    )
+    def spelled(face):
+        return "".join(letters(*each) for each in face.totals.items()) or "-"
+
+    assert ",".join(map(spelled, read_set("warhammer").dice[die].faces)) == faces
 
 
 def test_the_total_keeps_its_sign_unless_its_range_is_all_negative():

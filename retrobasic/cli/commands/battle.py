@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -19,7 +19,15 @@ from retrobasic.wargames.battle.editions import EDITIONS, KINDS
 from retrobasic.wargames.battle.fight import HALLS_SAMPLE, LARGEST_SAMPLE
 from retrobasic.wargames.battle.setup import TooIntricate
 
-_REQUESTS = ("hall", "top_ten", "one_round", "fight", "sample", "battles")
+
+class _Reports(NamedTuple):
+    """The options that ask for more than the odds, and that the window has buttons for."""
+
+    top_ten: bool
+    one_round: bool
+    fight: bool
+    sample: bool
+    battles: int | None
 
 
 @click.command("battle")
@@ -58,6 +66,7 @@ _REQUESTS = ("hall", "top_ten", "one_round", "fight", "sample", "battles")
 @dice_and_output
 def command(
     forces: tuple[str, ...],
+    hall: bool,
     window: bool,
     seed: int | None,
     machine: str | None,
@@ -76,18 +85,17 @@ def command(
     """
     # The matrices are small. On a busy machine numpy's threads made big battles 5 times slower.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    wanted = {name: settings.pop(name) for name in _REQUESTS}
+    wanted = _Reports(*(settings.pop(name) for name in _Reports._fields))
     if len(forces) not in (0, 2):
         raise RetrobasicError('give two forces, each in quotes, as in: "3 inf 2 tanks" "4 inf"')
     dice = dice_source(machine, seed)
     if window or not forces:
-        hall = wanted.pop("hall")
-        if as_json or plot or any(wanted.values()):
+        if as_json or plot or any(wanted):
             raise RetrobasicError("--json, --plot and the reports need two forces, and no --window")
         _open_window(forces, settings, hall, dice)
         return
 
-    report = _report(Battle(*forces, **settings), wanted, dice, odds_needed=plot is not None)
+    report = _report(Battle(*forces, **settings), wanted, hall, dice, odds_needed=plot is not None)
     if plot:
         with figure_saved_to(plot) as figure:
             report.draw(figure)
@@ -98,20 +106,18 @@ def command(
 
 
 def _report(
-    battle: Battle, wanted: dict[str, Any], dice: DiceSource, odds_needed: bool
+    battle: Battle, wanted: _Reports, hall: bool, dice: DiceSource, odds_needed: bool
 ) -> BattleReport:
-    report = BattleReport(battle, lists_top_ten=wanted["top_ten"])
-    fighting, sampling = (
-        wanted["fight"] or wanted["one_round"],
-        wanted["sample"] or wanted["battles"],
-    )
+    report = BattleReport(battle, lists_top_ten=wanted.top_ten)
+    fighting = wanted.fight or wanted.one_round
+    sampling = wanted.sample or wanted.battles
     try:
         with progress_shown("Working out the odds"):
             report.odds = odds(battle)
-            report.estimate = halls_estimate(battle) if wanted["hall"] else None
-            if wanted["top_ten"] and battle.no_loss_of_air:  # breaking off changes the results
+            report.estimate = halls_estimate(battle) if hall else None
+            if wanted.top_ten and battle.no_loss_of_air:  # breaking off changes the results
                 report.top_ten = top_ten(battle)
-            elif wanted["top_ten"]:
+            elif wanted.top_ten:
                 report.top_ten = top_ten_in(report.odds)
     except TooIntricate:
         if odds_needed or not (fighting or sampling):
@@ -120,11 +126,11 @@ def _report(
     if fighting:
         report.fight = Fight(battle, dice)
         report.fight.one_round()
-        if wanted["fight"]:
+        if wanted.fight:
             report.fight.complete()
     if sampling:
         with progress_shown("Fighting"):
-            report.sample = sample(battle, wanted["battles"] or HALLS_SAMPLE, dice)
+            report.sample = sample(battle, wanted.battles or HALLS_SAMPLE, dice)
     return report
 
 

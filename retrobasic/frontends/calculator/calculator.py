@@ -5,7 +5,7 @@ from retrobasic.frontends.calculator.canvas import Canvas, Rect
 from retrobasic.frontends.calculator.form import Form
 from retrobasic.frontends.calculator.menu_page import MenuPage
 from retrobasic.frontends.calculator.page import MARGIN, Page
-from retrobasic.frontends.calculator.widgets import Counter, Widget
+from retrobasic.frontends.calculator.widgets import Spinner, Widget
 from retrobasic.frontends.surfaces import pygame
 from retrobasic.wargames import DiceSource
 
@@ -48,21 +48,21 @@ class Calculator:
         self._typing, self._held = False, None
         if (widget := self._hovered()) and widget.enabled:
             self.pages[-1].focus = widget.name
-            if isinstance(widget, Counter) and widget.step_at(x, y):
+            if isinstance(widget, Spinner) and widget.step_at(x, y):
                 self._held = (x, y)
             widget.click(x, y)
 
     def hold(self) -> None:
         """The mouse button is still down, which repeats a plus or minus that is still under it."""
         widget = self._hovered()
-        if isinstance(widget, Counter) and self._held and self._pointer:
+        if isinstance(widget, Spinner) and self._held and self._pointer:
             step = widget.step_at(*self._held)
             if step == widget.step_at(*self._pointer):
                 widget.set(widget.value + step)
 
     def turn_wheel(self, notches: int) -> None:
         self._typing = False
-        if isinstance(widget := self._hovered(), Counter):
+        if isinstance(widget := self._hovered(), Spinner):
             self.pages[-1].focus = widget.name
             widget.set(widget.value + notches)
         else:
@@ -71,7 +71,7 @@ class Calculator:
     def press(self, key: int, text: str, shift: bool = False) -> None:
         page, focused = self.pages[-1], self._focused()
         typing, self._typing, self._pointer = self._typing, False, None
-        if isinstance(focused, Counter) and self._edit(focused, key, text, shift, typing):
+        if isinstance(focused, Spinner) and self._edit(focused, key, text, shift, typing):
             return
         if key in _ARROWS:
             page.focus = self._beside(focused, *_ARROWS[key]).name
@@ -79,7 +79,7 @@ class Calculator:
             page.scroll(_PAGING[key])
         elif key == pygame.K_ESCAPE:
             page.close()
-        elif key == pygame.K_TAB or (text == "\r" and isinstance(focused, Counter)):
+        elif key == pygame.K_TAB or (text == "\r" and isinstance(focused, Spinner)):
             names = [
                 each.name for each in page.widgets() if each.enabled or each.name == focused.name
             ]
@@ -105,20 +105,20 @@ class Calculator:
         canvas.text((explained and explained.hint) or page.hint, MARGIN, _STATUS_BAR.y + 5)
         return canvas.surface
 
-    def _edit(self, counter: Counter, key: int, text: str, shift: bool, typing: bool) -> bool:
-        """Tell whether the key was one of a counter's. A first digit replaces the number."""
+    def _edit(self, spinner: Spinner, key: int, text: str, shift: bool, typing: bool) -> bool:
+        """Tell whether the key was one of a spinner's. A first digit replaces the number."""
         if text.isdecimal():
-            longer = 10 * counter.value + int(text)
-            counter.set(longer if typing and longer <= counter.most else int(text))
+            longer = 10 * spinner.value + int(text)
+            spinner.set(longer if typing and longer <= spinner.most else int(text))
             self._typing = True
         elif key in (pygame.K_BACKSPACE, pygame.K_DELETE):
-            counter.set(counter.value // 10 if key == pygame.K_BACKSPACE else 0)
+            spinner.set(spinner.value // 10 if key == pygame.K_BACKSPACE else 0)
             self._typing = True
         elif text in _STEPS:
-            counter.set(counter.value + _STEPS[text])
+            spinner.set(spinner.value + _STEPS[text])
         elif shift and key in (pygame.K_UP, pygame.K_DOWN):
-            if counter.move:
-                counter.move(_ARROWS[key][1])
+            if spinner.move:
+                spinner.move(_ARROWS[key][1])
         else:
             return False
         return True
@@ -143,9 +143,8 @@ class Calculator:
             gap_x = max(0, area.left - origin.right + 1, origin.left - area.right + 1)
             gap_y = max(0, area.top - origin.bottom + 1, origin.top - area.bottom + 1)
             ahead, aside = (gap_x, gap_y) if across else (gap_y, gap_x)
-            towards = (area.centerx - origin.centerx) * across + (
-                area.centery - origin.centery
-            ) * down
+            offset_x, offset_y = area.centerx - origin.centerx, area.centery - origin.centery
+            towards = offset_x * across + offset_y * down
             if widget.enabled and ahead and towards > 0:
                 distances.append((ahead + _SIDEWAYS_PENALTY * aside, widget))
         return min(distances, key=lambda pair: pair[0], default=(0, start))[1]

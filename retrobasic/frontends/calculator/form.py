@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from retrobasic.wargames.battle import Battle
 from retrobasic.wargames.battle.editions import EDITIONS, ROLES, Edition, Role
-from retrobasic.wargames.battle.forces import read_order
+from retrobasic.wargames.battle.notation import read_order
 from retrobasic.wargames.battle.setup import SWITCHES
 
 

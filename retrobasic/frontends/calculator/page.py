@@ -39,7 +39,7 @@ class Page:
         return False
 
     def scroll(self, lines: int) -> None:
-        """The wheel, away from any counter, or Page Up and Page Down."""
+        """The wheel, away from any spinner, or Page Up and Page Down."""
 
     def close(self) -> None:
         self.stack.pop()

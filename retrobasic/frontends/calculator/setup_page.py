@@ -11,12 +11,12 @@ from retrobasic.frontends.calculator.execute_page import ExecutePage
 from retrobasic.frontends.calculator.form import Form
 from retrobasic.frontends.calculator.odds_panel import Calculation, calculate, draw_calculation
 from retrobasic.frontends.calculator.page import BUTTON_ROW, MARGIN, Page, draw_notice, side_by_side
-from retrobasic.frontends.calculator.widgets import Button, Counter, Switch, Widget
+from retrobasic.frontends.calculator.widgets import Button, Spinner, Switch, Widget
 from retrobasic.wargames import DiceSource
 from retrobasic.wargames.battle import Battle
 from retrobasic.wargames.battle.army import hit_number
 from retrobasic.wargames.battle.editions import EDITIONS, ROLES, Role
-from retrobasic.wargames.battle.forces import MOST_UNITS
+from retrobasic.wargames.battle.forces import MOST_UNITS, counted
 from retrobasic.wargames.battle.setup import MOST_ROUNDS
 
 KIND_LABELS = {"land": "&Land/Air", "naval": "&Naval", "amphibious": "&Amphibious"}
@@ -38,7 +38,7 @@ _SWITCHES = {
     "super_subs": ("&Super subs", "Attacking submarines hit on 3 or less."),
     "low_luck": ("Lo&w luck", "Hit numbers are added up, and only the remainder is rolled for."),
 }
-_COUNTER_HINT = "Type a number, or use + - or the wheel."
+_SPINNER_HINT = "Type a number, or use + - or the wheel."
 
 _LEFT = Rect(MARGIN, 40, 476, 28)
 _RIGHT = Rect(508, 40, 484, 28)
@@ -67,7 +67,7 @@ class SetupPage(Page):
         return self._background.busy
 
     def widgets(self) -> list[Widget]:
-        return [*self._tabs(), *self._unit_counters(), *self._options(), *self._buttons()]
+        return [*self._tabs(), *self._unit_spinners(), *self._options(), *self._buttons()]
 
     def attend(self) -> bool:
         self._follow_form()
@@ -81,12 +81,11 @@ class SetupPage(Page):
         for role, column in zip(ROLES, _COLUMNS, strict=True):
             force, units = self._form.force(role), self._form.edition.units
             cost = sum(units[name].cost * count for name, count in force.items())
-            size = sum(force.values())
             canvas.fill(
                 Rect(column.x, _HEADINGS_TOP - 4, column.width, 40), look.SIDE_COLOURS[role]
             )
             canvas.text(role.upper(), column.centerx, _HEADINGS_TOP - 1, look.WHITE, "centre")
-            worth = f"{size} unit{'' if size == 1 else 's'}, {cost} IPCs"
+            worth = f"{counted('unit', sum(force.values()))}, {cost} IPCs"
             canvas.text(worth, column.centerx, _HEADINGS_TOP + 17, look.WHITE, "centre")
         below_units = _UNITS_TOP + _UNIT_STEP * max(len(self._form.units(role)) for role in ROLES)
         if below_units + 2 * look.LINE < _SWITCHES_TOP:
@@ -141,11 +140,11 @@ class SetupPage(Page):
             label, hint = _RULES_LABELS.get(rules, title), f"Play by the {title} rules."
             yield Button(area, label, choose, chosen=rules == form.rules, hint=hint)
 
-    def _unit_counters(self) -> Iterator[Widget]:
+    def _unit_spinners(self) -> Iterator[Widget]:
         form = self._form
         for role, column in zip(ROLES, _COLUMNS, strict=True):
             for row, name in enumerate(form.units(role)):
-                yield Counter(
+                yield Spinner(
                     Rect(column.x, _UNITS_TOP + row * _UNIT_STEP, column.width, _ROW_HEIGHT),
                     name.title(),
                     form.count(role, name),
@@ -160,12 +159,12 @@ class SetupPage(Page):
     def _unit_hint(self, role: Role, name: str) -> str:
         unit = self._form.edition.units[name]
         hits_on = hit_number(unit, role, self._form.is_on)
-        values = f"Cost {unit.cost}, {f'hits on {hits_on}' if hits_on else 'no die'}."
+        fire = f"hits on {hits_on}" if hits_on else "no die"
         if self._form.can_move(name):
             loss = "Shift+Up/Down changes the order of loss."
         else:
             loss = "Always lost last." if unit.lost_last else "Bombards once, and cannot be hit."
-        return f"{values} {_COUNTER_HINT} {loss}"
+        return f"Cost {unit.cost}, {fire}. {_SPINNER_HINT} {loss}"
 
     def _options(self) -> Iterator[Widget]:
         form = self._form
@@ -198,8 +197,8 @@ class SetupPage(Page):
         for label, name, most in retreats:
             area = next(areas).union(next(areas)).move(0, 6)
             store = partial(setattr, form, name)
-            hint = f"{_COUNTER_HINT} 0 means a fight to the finish."
-            yield Counter(area, label, getattr(form, name), most, store, zero="no", hint=hint)
+            hint = f"{_SPINNER_HINT} 0 means a fight to the finish."
+            yield Spinner(area, label, getattr(form, name), most, store, zero="no", hint=hint)
 
     def _buttons(self) -> Iterator[Widget]:
         self._follow_form()  # keys can come faster than frames

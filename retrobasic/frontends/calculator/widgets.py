@@ -1,4 +1,4 @@
-"""Buttons, switches and counters. A screen makes them afresh each time, so they hold no state."""
+"""Buttons, switches and spinners. A screen makes them afresh each time, so they hold no state."""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
@@ -80,7 +80,9 @@ class Switch(Button):
 
 
 @dataclass
-class Counter(Widget):
+class Spinner(Widget):
+    """A number between a minus and a plus button."""
+
     value: int
     most: int
     store: Callable[[int], None]

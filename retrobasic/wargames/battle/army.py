@@ -11,7 +11,9 @@ from retrobasic.wargames.battle.forces import Force
 from retrobasic.wargames.battle.setup import Battle
 from retrobasic.wargames.battle.volleys import Reach, Shots, Volley
 
-_SUPPORTED_INFANTRY, _SUPER_SUBS, _JETS = 2, 3, 5
+_SUPPORTED_INFANTRY_HIT_ON = 2
+_SUPER_SUBS_HIT_ON = 3
+_JETS_HIT_ON = 5
 
 
 class Step(Enum):
@@ -46,8 +48,8 @@ class _Place(NamedTuple):
 def hit_number(unit: Unit, role: Role, is_on: Callable[[str], bool]) -> int:
     """What the unit hits on without support, given which switches of `Battle` are on."""
     if role == "defender":
-        return _JETS if unit.name == "fighter" and is_on("jet_power") else unit.defence
-    return _SUPER_SUBS if unit.name == "submarine" and is_on("super_subs") else unit.attack
+        return _JETS_HIT_ON if unit.name == "fighter" and is_on("jet_power") else unit.defence
+    return _SUPER_SUBS_HIT_ON if unit.name == "submarine" and is_on("super_subs") else unit.attack
 
 
 class Army:
@@ -170,9 +172,8 @@ class Army:
             air_is_blind = edition.air_needs_destroyer and enemy.submarine and not has_destroyer
             for name, count in force.items():
                 if air_is_blind and edition.units[name].domain == "air":
-                    fired.setdefault(self._no_submarines, []).extend(
-                        self._shots(name, count, force)
-                    )
+                    from_the_air = fired.setdefault(self._no_submarines, [])
+                    from_the_air += self._shots(name, count, force)
                 elif name != "submarine":
                     general += self._shots(name, count, force)
         if first_round and edition.bombardment_strikes == (step is Step.FIRST_STRIKE):
@@ -186,7 +187,10 @@ class Army:
         heavy = self.edition.heavy_bombers if battle.heavy_bombers else None
         if self.role == "attacker" and name == "infantry":
             supported = min(count, force.get("artillery", 0))
-            shots = [Shots(count - supported, hits_on), Shots(supported, _SUPPORTED_INFANTRY)]
+            shots = [
+                Shots(count - supported, hits_on),
+                Shots(supported, _SUPPORTED_INFANTRY_HIT_ON),
+            ]
         elif self.role == "attacker" and name == "bomber" and heavy:
             shots = [Shots(count * heavy["dice"], hits_on, heavy["best_of"])]
         else:

@@ -14,17 +14,13 @@ from numpy.typing import NDArray
 
 from retrobasic.wargames.battle.army import Position, Step
 from retrobasic.wargames.battle.combat import Combat, Standing, Verdict, verdict_on
-from retrobasic.wargames.battle.positions import (
-    Chances,
-    Indices,
-    Positions,
-    hit_chances,
-)
+from retrobasic.wargames.battle.positions import Chances, Indices, Positions, hit_chances
 from retrobasic.wargames.battle.setup import TooIntricate
 from retrobasic.wargames.battle.volleys import Reach
 from retrobasic.wargames.progress import watched_range
 
-MOST_PAIRS_ON_LAND, MOST_PAIRS_AT_SEA = 1_000_000, 400_000
+MOST_PAIRS_ON_LAND = 1_000_000
+MOST_PAIRS_AT_SEA = 400_000
 _BELOW_ROUNDING = 1e-18
 
 
@@ -91,13 +87,14 @@ class Matrix:
     def _fight_round(self, dropping_below: float, first_round: bool) -> None:
         chances = self._fighting
         self.mean_rounds += float(chances.sum())
-        with_ships = first_round and bool(self.combat.attacker.bombardment)
+        # Without bombardment the first round is like any other, and can share their tables.
+        bombarding = first_round and bool(self.combat.attacker.bombardment)
         for step in Step:
-            if any(self._fire(step, with_ships)):
+            if any(self._fire(step, first_round=bombarding)):
                 before, chances = chances, np.zeros_like(chances)
                 for row in np.flatnonzero(before.any(axis=1)).tolist():
                     columns = np.flatnonzero(before[row])
-                    exchange = self._exchange(row, columns, step, with_ships)
+                    exchange = self._exchange(row, columns, step, first_round=bombarding)
                     exchange.push(before[row, columns], onto=chances)
         chances[chances < dropping_below] = 0
         self._fighting = chances * self._undecided
@@ -110,18 +107,18 @@ class Matrix:
         adds them all up, which gives the mean number of times that each position is met.
         """
         fighting, struck = self._fighting, np.zeros_like(self._fighting)
-        has_first_strike = any(self._fire(Step.FIRST_STRIKE, False))
+        has_first_strike = any(self._fire(Step.FIRST_STRIKE, first_round=False))
         for row in watched_range(len(self._attacker)):
             occupied = np.flatnonzero(fighting[row] + struck[row])
             if not len(occupied):
                 continue
             columns = np.arange(occupied[0], len(self._defender))
             undecided, already_struck = self._undecided[row, columns], struck[row, columns]
-            general = self._exchange(row, columns, Step.GENERAL_FIRE, False)
+            general = self._exchange(row, columns, Step.GENERAL_FIRE, first_round=False)
             whole_round = general.within_row(row, columns)
             arriving = fighting[row, columns] + already_struck @ whole_round
             if has_first_strike:
-                strike = self._exchange(row, columns, Step.FIRST_STRIKE, False)
+                strike = self._exchange(row, columns, Step.FIRST_STRIKE, first_round=False)
                 whole_round = strike.within_row(row, columns) @ whole_round
             visits = np.linalg.solve(np.eye(len(columns)) - whole_round.T * undecided, arriving)
             self._ended[row, columns] += visits * ~undecided
@@ -135,7 +132,7 @@ class Matrix:
 
     def _exchange(self, row: int, columns: Indices, step: Step, first_round: bool) -> _Exchange:
         attacker, defender = self._attacker, self._defender
-        attacking, defending = self._fire(step, first_round)
+        attacking, defending = self._fire(step, first_round=first_round)
         at_attacker = {r: table[attacker.escort[row], columns] for r, table in defending.items()}
         at_defender = {r: table[defender.escort[columns], row] for r, table in attacking.items()}
         return _Exchange(
@@ -170,7 +167,6 @@ def _after_aa_fire(combat: Combat) -> dict[Position, float]:
         before, chances = chances, defaultdict(float)
         for hits, chance_of_hits in enumerate(hit_chances(volley, combat.battle.low_luck)):
             for position, chance in before.items():
-                chances[combat.attacker.after(position, volley.reach, hits)] += (
-                    chance * chance_of_hits
-                )
+                after = combat.attacker.after(position, volley.reach, hits)
+                chances[after] += chance * chance_of_hits
     return chances

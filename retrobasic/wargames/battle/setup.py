@@ -5,7 +5,8 @@ from dataclasses import KW_ONLY, dataclass, field
 
 from retrobasic.errors import RetrobasicError
 from retrobasic.wargames.battle.editions import EDITIONS, KINDS, ROLES, Edition, Role
-from retrobasic.wargames.battle.forces import MOST_UNITS, Force, read_force, read_order
+from retrobasic.wargames.battle.forces import MOST_UNITS, Force
+from retrobasic.wargames.battle.notation import read_force, read_order
 from retrobasic.wargames.words import check_whole, listed, quoted, suggestion
 
 MOST_ROUNDS = 100

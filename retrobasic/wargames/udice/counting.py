@@ -4,24 +4,21 @@ A set of totals is packed into one integer, a digit to a relationship. A die is 
 polynomial, with a term for each face, and a pool is a product of their powers.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from heapq import heappop, heappush
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from math import comb, gcd, log2, prod
 from typing import NamedTuple
 
 from retrobasic.errors import RetrobasicError
+from retrobasic.wargames.udice.polynomials import BITS_A_DIGIT, ONE, Polynomial, multiplied, raised
 
 MOST_OUTCOMES = 2_000_000
 MOST_STEPS = 50_000_000
 
-_BITS_A_DIGIT = 48
 _CELLS_IN_A_STEP = 300
 _STEPS_TO_LOAD_NUMPY = 500_000
 
 Totals = tuple[int, ...]
-_Polynomial = dict[int, int]
-_NO_DICE = {0: 1}
 
 
 class Handful(NamedTuple):
@@ -49,9 +46,9 @@ class Handful(NamedTuple):
 
 def count_ways(handfuls: Sequence[Handful]) -> dict[Totals, int]:
     plan, steps = _plan(handfuls)
-    lows = [sum(each) for each in zip(*(_times(h.number, h.lows()) for h in handfuls), strict=True)]
-    spans = zip(*(_times(each.number, each.spans()) for each in handfuls), strict=True)
-    bases = [sum(each) + 1 for each in spans]
+    lows = _added(_times(each.number, each.lows()) for each in handfuls)
+    spans = _added(_times(each.number, each.spans()) for each in handfuls)
+    bases = [span + 1 for span in spans]
     weights = [prod(bases[place + 1 :]) for place in range(len(bases))]
 
     dice = [(_polynomial(each, weights), each.number, at_once) for each, at_once in plan]
@@ -61,10 +58,10 @@ def count_ways(handfuls: Sequence[Handful]) -> dict[Totals, int]:
 
         return ways_on_grid([die for die, number, _ in dice for _ in range(number)], places)
 
-    ways = _NO_DICE
+    ways = ONE
     for die, number, at_once in dice:
-        for factor in [_power(die, number)] if at_once else [die] * number:
-            ways = _product(ways, factor)
+        for factor in [raised(die, number)] if at_once else [die] * number:
+            ways = multiplied(ways, factor)
     keys = sorted(ways)
     columns = [[key // weight % base + low for key in keys] for weight, base, low in places]
     totals = zip(*columns, strict=True) if columns else [()]
@@ -78,8 +75,7 @@ def _plan(handfuls: Sequence[Handful]) -> tuple[list[tuple[Handful, bool]], int]
     spans = [0] * len(handfuls[0].faces[0])
     for handful in sorted(handfuls, key=Handful.most_outcomes, reverse=True):
         kinds, own = len(set(handful.faces)), handful.most_outcomes()
-        added = _times(handful.number, handful.spans())
-        spans = [so_far + more for so_far, more in zip(spans, added, strict=True)]
+        spans = _added([spans, _times(handful.number, handful.spans())])
         after = min(outcomes * own, prod(span + 1 for span in spans))
         at_once = own * (kinds + outcomes)
         one_by_one = handful.number * kinds * (outcomes + after) // 2
@@ -96,12 +92,12 @@ def _plan(handfuls: Sequence[Handful]) -> tuple[list[tuple[Handful, bool]], int]
 def _suits_grid(handfuls: Sequence[Handful], cells: int, steps: int) -> bool:
     """A grid is several times faster, unless it is mostly empty or its counts are very long."""
     faces = sum(each.number * len(set(each.faces)) for each in handfuls)
-    digits = 1 + sum(each.number * log2(len(each.faces)) for each in handfuls) / _BITS_A_DIGIT
+    digits = 1 + sum(each.number * log2(len(each.faces)) for each in handfuls) / BITS_A_DIGIT
     grid_steps = cells * faces * digits / _CELLS_IN_A_STEP
     return cells <= MOST_OUTCOMES and _STEPS_TO_LOAD_NUMPY + grid_steps < steps
 
 
-def _polynomial(handful: Handful, weights: list[int]) -> _Polynomial:
+def _polynomial(handful: Handful, weights: list[int]) -> Polynomial:
     offset = _packed(handful.lows(), weights)
     return Counter(_packed(face, weights) - offset for face in handful.faces)
 
@@ -110,42 +106,9 @@ def _times(number: int, amounts: list[int]) -> list[int]:
     return [number * amount for amount in amounts]
 
 
+def _added(rows: Iterable[list[int]]) -> list[int]:
+    return [sum(column) for column in zip(*rows, strict=True)]
+
+
 def _packed(totals: Sequence[int], weights: list[int]) -> int:
     return sum(total * weight for total, weight in zip(totals, weights, strict=True))
-
-
-def _product(first: _Polynomial, second: _Polynomial) -> _Polynomial:
-    fewer, more = sorted([first, second], key=len)
-    if fewer == _NO_DICE:
-        return more
-    product: _Polynomial = defaultdict(int)
-    for shift, factor in fewer.items():
-        for key, ways in more.items():
-            product[key + shift] += ways * factor
-    return product
-
-
-def _power(die: _Polynomial, number: int) -> _Polynomial:
-    """J. C. P. Miller's recurrence, which finds each term from earlier ones in a single pass.
-
-    If q = p^n then p q' = n p' q. So with p's lowest term moved to x^0,
-    k p[0] q[k] = the sum over j > 0 of (n j - (k - j)) p[j] q[k - j].
-    """
-    lowest = min(die)
-    others = [(key - lowest, number * (key - lowest), die[key]) for key in die if key != lowest]
-    power = {}
-    sums: _Polynomial = {}
-    waiting = [0]
-    while waiting:
-        key = heappop(waiting)
-        ways = sums.pop(key) // (key * die[lowest]) if key else die[lowest] ** number
-        if ways:
-            power[key + number * lowest] = ways
-            for shift, scaled, faces in others:
-                later = key + shift
-                if later in sums:
-                    sums[later] += (scaled - key) * faces * ways
-                else:
-                    sums[later] = (scaled - key) * faces * ways
-                    heappush(waiting, later)
-    return power

@@ -9,7 +9,8 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-_DIGIT_BITS = 48
+from retrobasic.wargames.udice.polynomials import BITS_A_DIGIT
+
 _WORD = 2**64
 
 
@@ -25,17 +26,18 @@ def ways_on_grid(
 def _product(factors: Sequence[Mapping[int, int]]) -> tuple[NDArray[np.intp], list[int]]:
     """Each factor's coefficients must add up to less than 2**15."""
     growths = [sum(factor.values()) for factor in factors]
-    most_rows = prod(growths).bit_length() // _DIGIT_BITS + 1
+    most_rows = prod(growths).bit_length() // BITS_A_DIGIT + 1
     # Two arrays take turns, because a fresh one for each factor doubles the time.
     digits, spare = np.zeros((2, most_rows, sum(map(max, factors)) + 1), np.uint64)
-    digits[0, 0] = rows = width = largest_digit = 1
+    digits[0, 0] = 1
+    rows = width = largest_digit = 1
     for factor, growth in zip(factors, growths, strict=True):
         if largest_digit * growth >= _WORD:
             rows = min(rows + 1, most_rows)
-            carries = digits[: rows - 1, :width] >> _DIGIT_BITS
-            digits[: rows - 1, :width] &= (1 << _DIGIT_BITS) - 1
+            carries = digits[: rows - 1, :width] >> BITS_A_DIGIT
+            digits[: rows - 1, :width] &= (1 << BITS_A_DIGIT) - 1
             digits[1:rows, :width] += carries
-            largest_digit = 2 << _DIGIT_BITS
+            largest_digit = 2 << BITS_A_DIGIT
         before = digits[:rows, :width]
         spare[:rows, :width] = 0
         for shift, times in factor.items():
@@ -48,5 +50,5 @@ def _product(factors: Sequence[Mapping[int, int]]) -> tuple[NDArray[np.intp], li
     highest, *lower = digits[:rows, powers][::-1]
     counts = highest.astype(object)
     for row in lower:
-        counts = (counts << _DIGIT_BITS) + row.astype(object)
+        counts = (counts << BITS_A_DIGIT) + row.astype(object)
     return powers, counts.tolist()

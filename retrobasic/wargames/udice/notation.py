@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from retrobasic.errors import RetrobasicError
 from retrobasic.wargames.udice.model import NUMERIC, Die, Face, FaceValue, numeric_die
@@ -30,7 +30,7 @@ _TERM = re.compile(
 _NEXT_DIE = re.compile(r"[ -](?=d\d)| (?:and|plus)\b")
 _SPELLED_SIGN = re.compile(r"(?:(?P<minus> minus |\+ ?- ?)| plus )(?=\d|d[\d%])")
 _DICE_TRICK = re.compile(r"d\d+ ?(?:k[hl]?|d[hl]|r|keep|drop|reroll|explod)(?:\d|\b|ing)")
-_NUMERIC_NAME = re.compile(r"d(\d+|%)")
+_NUMERIC_NAME = re.compile(r"d(\d+|%)(?:s| dice| die)?")
 _NICKNAMES = {"df": "fudge", "fate": "fudge"}
 
 
@@ -116,10 +116,13 @@ def _chosen(candidates: list[tuple[DiceSet, Die]], in_use: list[DiceSet]) -> Die
 
 
 def _numeric(term: _Term, name: str, known: Sequence[DiceSet]) -> Die:
-    if not term.set_name and (
-        match := _NUMERIC_NAME.fullmatch(re.sub("(s| dice| die)$", "", name))
-    ):
-        return numeric_die(100 if match[1] == "%" else int(match[1]))
+    match = _NUMERIC_NAME.fullmatch(name)
+    if term.set_name or not match:
+        _refuse_unknown(term, name, known)
+    return numeric_die(100 if match[1] == "%" else int(match[1]))
+
+
+def _refuse_unknown(term: _Term, name: str, known: Sequence[DiceSet]) -> NoReturn:
     sets = [each for each in known if die_key(term.set_name or each.name) == die_key(each.name)]
     if not sets:
         hint = suggestion(term.set_name or "", [each.name for each in known])

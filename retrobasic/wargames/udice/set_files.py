@@ -190,12 +190,9 @@ def _entry(
 ) -> Value:
     if key not in table and default is None:
         raise RetrobasicError(f"the key {key} is missing")
-    return _expect(table.get(key, default), kind, key)
-
-
-def _expect(value: object, kind: type[Value], what: str) -> Value:
+    value = table.get(key, default)
     if not isinstance(value, kind) or isinstance(value, bool):
-        raise RetrobasicError(f"{what} must be {_TYPE_NAMES[kind]}, not {quoted(value)}")
+        raise RetrobasicError(f"{key} must be {_TYPE_NAMES[kind]}, not {quoted(value)}")
     return value
 
 
