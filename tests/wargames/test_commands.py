@@ -141,19 +141,17 @@ def test_only_certainty_reads_as_certain():
     assert texts == ["0%", "<0.01%", "50.00%", ">99.99%", "100%"]
 
 
-@pytest.mark.parametrize(
-    "battle",
-    [
-        "'40 tanks' '1 inf'",
-        "'1 inf' '40 inf'",
-        "'120 subs' '1 carrier' --kind naval",
-        "'120 subs' '1 carrier' --kind naval --top-ten",
-    ],
-)
+@pytest.mark.parametrize("battle", ["'40 tanks' '1 inf'", "'1 inf' '40 inf'"])
 def test_a_near_certain_battle_never_reads_as_certain(run, battle):
     text = run(f"battle {battle}")
     assert ">99.99%" in text
     assert "100%" not in text
+
+
+def test_near_certain_survivors_do_not_read_as_certain(run):
+    line = "battle '120 subs' '1 carrier' --kind naval"
+    assert "attacker 120 >99.99%" in run(line)
+    assert ">99.99% Attacker wins 120 submarines <0.01%" in run(f"{line} --top-ten")
 
 
 def test_a_certain_battle_reads_as_certain_despite_rounding(run):
