@@ -63,9 +63,13 @@ class Disk:
                 )
                 part = min(alike, default=part)
             path /= part
-            if not self._is_inside(path):
+            if self._is_private(path) or not self._is_inside(path):
                 raise _fault(errno.EACCES)
         return path
+
+    def _is_private(self, path: Path) -> bool:
+        """The host's hidden files, such as `.git` and `.profile`, hold secrets and commands."""
+        return path.name.startswith(".") and path not in self._made and os.path.lexists(path)
 
     def _is_inside(self, path: Path) -> bool:
         return Path(os.path.realpath(path)).is_relative_to(self._root)

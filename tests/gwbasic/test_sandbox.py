@@ -119,3 +119,30 @@ def test_writing_for_ever_fills_only_the_machines_disk(monkeypatch):
     result = pc('10 OPEN "O",1,"BIG"\n20 PRINT #1,SPACE$(200):GOTO 20', disk="disk")
     assert result.message == "Disk full in 20"
     assert 40_000 < Path("disk/BIG").stat().st_size <= 50_000
+
+
+@pytest.mark.parametrize(
+    ("pattern", "doomed", "spared"),
+    [
+        ("*.BAS", "a long name.bas", "game.bas.bak"),
+        ("*.TMP", "a.tmp", "page.tmpl"),
+        ("CHAPTER?.TXT", "chapter1.txt", "chapter12.txt"),
+        ("LONGFILENAME.TXT", "longfilename.txt", "longfile.txt"),
+        ("LONGFILENAME.TXT", "longfile.txt", "longfile2.txt"),
+    ],
+)
+def test_kill_spares_a_file_whose_name_only_starts_alike(pattern, doomed, spared):
+    for name in (doomed, spared):
+        Path("disk", name).touch()
+    pc(f'10 KILL "{pattern}"', disk="disk")
+    assert {path.name for path in Path("disk").iterdir()} == {"old.txt", spared}
+
+
+@pytest.mark.parametrize(
+    "statement", ['OPEN "O",1,".GIT/CONFIG"', 'OPEN "I",1,".git/config"', 'MKDIR ".GIT/HOOKS"']
+)
+def test_the_hosts_hidden_files_are_out_of_reach(statement):
+    Path("disk/.git").mkdir()
+    Path("disk/.git/config").write_text("kept")
+    assert pc(f"10 {statement}", disk="disk").message == "Path/File Access Error in 10"
+    assert [path.read_text() for path in Path("disk/.git").iterdir()] == ["kept"]

@@ -34,6 +34,21 @@ def short_parts(name: str) -> tuple[str, str]:
     return stem[:8].rstrip(), extension[:3].rstrip()
 
 
+def _mask(part: str, size: int) -> str:
+    """DOS ignores whatever follows a star."""
+    before, star, _ = part.partition("*")
+    return (before + star if star else before.ljust(size)).replace("[", "[[]")
+
+
+def _fits(name: str, pattern: str) -> bool:
+    """Only a star stands for the rest of a long name, so `*.BAS` spares `GAME.BAS.BAK`."""
+    parts = name.upper().partition(".")[::2]
+    return all(
+        fnmatchcase(part.ljust(size), _mask(wanted, size))
+        for part, wanted, size in zip(parts, short_parts(pattern), (8, 3), strict=True)
+    )
+
+
 class Dos:
     def __init__(self, disk: Disk, host: Host) -> None:
         self.disk = disk
@@ -97,20 +112,15 @@ class Dos:
     def matching(self, pattern: bytes) -> tuple[Name, list[Path]]:
         """A folder, and those of its entries that fit a name with ? and * in it."""
         folder, last = self._split(pattern)
-        masks = [
-            part.partition("*")[0].ljust(size, "?" if "*" in part else " ").replace("[", "[[]")
-            for part, size in zip(short_parts(last or "*.*"), (8, 3), strict=True)
-        ]
-
-        def fits(entry: Path) -> bool:
-            stem, extension = short_parts(entry.name)
-            if "*" not in last and "?" not in last and len(entry.name) > len(stem + extension) + 1:
-                return entry.name.upper() == last.upper()
-            return fnmatchcase(f"{stem:8}{extension:3}", "".join(masks))
-
         with self.errors():
-            entries = self.disk.entries(folder)
-        return folder, [entry for entry in entries if entry.name[0] != "." and fits(entry)]
+            entries = [entry for entry in self.disk.entries(folder) if entry.name[0] != "."]
+            if not last or "*" in last or "?" in last:
+                return folder, [entry for entry in entries if _fits(entry.name, last or "*.*")]
+        try:
+            named = self.disk.locate(self._within(folder, last))
+        except (BasicError, OSError):  # no file can have that name
+            return folder, []
+        return folder, [entry for entry in entries if entry == named]
 
     def read(self, name: Name) -> bytes:
         with self.errors():

@@ -25,6 +25,8 @@ from retrobasic.gwbasic.program_files import END_OF_FILE
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
+PROGRAM_EXTENSION = ".BAS"
+
 _BUFFER_ADDRESSES = {1: 4073, 2: 4267, 3: 4461}
 _REFUSED_MODES = {b"SCRN": b"IA", b"KYBD": b"OA"}
 _DEVICE = re.compile(
@@ -157,6 +159,20 @@ class Files:
         if device in (b"LPT1", b"PRN"):
             return OutputDevice(PrinterFile(machine.printer))
         return OutputDevice(machine.console)
+
+    def read_whole(self, path: bytes) -> bytes:
+        """A program or a memory image, which takes no file number."""
+        if device := device_named(path):
+            self.device(device, reading=True)  # an absent one has an error of its own
+            raise BasicError(Code.BAD_FILE_MODE)
+        return self.dos.read(self.dos.name_to_open(path, PROGRAM_EXTENSION))
+
+    def write_whole(self, path: bytes, data: bytes) -> None:
+        if device_named(path):
+            raise BasicError(Code.BAD_FILE_MODE)
+        name = self.dos.name_to_open(path, PROGRAM_EXTENSION)
+        self.require_closed(name)
+        self.dos.write(name, data)
 
     def require_closed(self, name: Name) -> None:
         if self._openings(name):

@@ -75,7 +75,7 @@ def listing(machine: GwBasic, lines: LineRange, path: bytes | None) -> None:
             if output:
                 _list_line(machine, output, line)
     if path is not None and not device:
-        machine.files.dos.write(machine.files.dos.name(path, ".BAS"), text + END_OF_FILE)
+        machine.files.write_whole(path, text + END_OF_FILE)
     raise BackToPrompt
 
 

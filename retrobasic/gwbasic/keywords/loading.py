@@ -12,7 +12,7 @@ from retrobasic.gwbasic import program_files
 from retrobasic.gwbasic.arrays import Array
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BackToPrompt, BasicError, Code, require
-from retrobasic.gwbasic.files.table import device_named
+from retrobasic.gwbasic.files.table import PROGRAM_EXTENSION, device_named
 from retrobasic.gwbasic.keywords.editing import LineRange, compiled_range, listing, without_lines
 from retrobasic.gwbasic.lexer import Kind
 from retrobasic.gwbasic.numbers import integer
@@ -23,28 +23,11 @@ from retrobasic.gwbasic.vocabulary import ADDRESS, NUMBER, STRING, command, rule
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
-_EXTENSION = ".BAS"
-
 
 def _option(letter: Token | None, allowed: str) -> str:
     if letter and (len(letter.value) > 1 or letter.value not in allowed):
         raise BasicError(Code.SYNTAX_ERROR)
     return letter.value if letter else ""
-
-
-def read_file(machine: GwBasic, path: bytes) -> bytes:
-    if device := device_named(path):
-        machine.files.device(device, reading=True)
-        raise BasicError(Code.BAD_FILE_MODE)
-    return machine.files.dos.read(machine.files.dos.name_to_open(path, _EXTENSION))
-
-
-def write_file(machine: GwBasic, path: bytes, data: bytes) -> None:
-    if device_named(path):
-        raise BasicError(Code.BAD_FILE_MODE)
-    name = machine.files.dos.name_to_open(path, _EXTENSION)
-    machine.files.require_closed(name)
-    machine.files.dos.write(name, data)
 
 
 def _load(machine: GwBasic, file: bytes, lines: dict[int, bytes] | None = None) -> None:
@@ -84,9 +67,9 @@ def load(compiler: Compiler, path: Node, letter: Token | None) -> None:
 
 def _load_named(machine: GwBasic, path: bytes, running: bool) -> int:
     if not running:
-        read_file(machine, path)  # if it is not there, the files stay open
+        machine.files.read_whole(path)  # if it is not there, the files stay open
         machine.files.close()
-    _load(machine, read_file(machine, path))
+    _load(machine, machine.files.read_whole(path))
     if not running:
         raise BackToPrompt
     return 0
@@ -106,7 +89,7 @@ def run(compiler: Compiler, start: Node | None, letter: Token | None) -> None:
 
 def _run(machine: GwBasic, start: Any, keep_files: bool) -> int:
     if isinstance(start, bytes):
-        read_file(machine, start)  # if it is not there, the files stay open
+        machine.files.read_whole(start)  # if it is not there, the files stay open
     if not keep_files:
         machine.files.close()
     machine.devices.speaker.stop()
@@ -120,7 +103,7 @@ def _run(machine: GwBasic, start: Any, keep_files: bool) -> int:
 @command("MERGE", STRING)
 def merge(machine: GwBasic, path: bytes) -> None:
     """Add the lines of a program that was saved as text."""
-    _load(machine, read_file(machine, path), machine.program.tokens_by_line())
+    _load(machine, machine.files.read_whole(path), machine.program.tokens_by_line())
     raise BackToPrompt
 
 
@@ -141,11 +124,11 @@ def _save(machine: GwBasic, path: bytes, form: str) -> None:
     if machine.protected and form != "P":
         dos = machine.files.dos
         with dos.errors():  # the machine would leave an empty file even in place of an older one
-            if not dos.disk.locate(dos.name(path, _EXTENSION)).exists():
-                write_file(machine, path, program_files.END_OF_FILE)
+            if not dos.disk.locate(dos.name(path, PROGRAM_EXTENSION)).exists():
+                machine.files.write_whole(path, program_files.END_OF_FILE)
         raise BasicError(Code.ILLEGAL_FUNCTION_CALL)
     forms = {"A": program_files.as_text, "P": program_files.as_protected}
-    write_file(machine, path, forms.get(form, program_files.as_tokenised)(machine.program))
+    machine.files.write_whole(path, forms.get(form, program_files.as_tokenised)(machine.program))
     if form == "A":  # it is a LIST, and ends as one does
         raise BackToPrompt
 
@@ -196,7 +179,7 @@ def _chain(
     variables = machine.variables
     require(not deleted or deleted.last in (None, *machine.program.line_starts))
     lines = without_lines(machine, deleted) if deleted else machine.program.tokens_by_line()
-    file = read_file(machine, path)
+    file = machine.files.read_whole(path)
     common = set(_common_names(machine))
     kept = {
         name: value for name, value in variables.by_name().items() if everything or name in common

@@ -13,7 +13,6 @@ from retrobasic.engine.grammar import Node
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BasicError, Code, require
 from retrobasic.gwbasic.expressions import Expressions, Value
-from retrobasic.gwbasic.keywords.loading import read_file, write_file
 from retrobasic.gwbasic.memory import BASIC_SEGMENT
 from retrobasic.gwbasic.numbers import integer
 from retrobasic.gwbasic.numbers.binary import Number
@@ -78,14 +77,14 @@ def bsave(machine: GwBasic, path: bytes, offset: int, length: int) -> None:
     memory = machine.memory
     data = bytes(memory.peek(memory.linear(offset + n)) for n in range(length))
     head = _IMAGE_HEAD.pack(MEMORY_IMAGE, memory.segment, offset, length)
-    write_file(machine, path, head + data + END_OF_FILE)
+    machine.files.write_whole(path, head + data + END_OF_FILE)
 
 
 @command("BLOAD", STRING, ADDRESS)
 def bload(machine: GwBasic, path: bytes, offset: int | None = None) -> None:
     """Load what BSAVE saved, where it came from or at an address."""
     _require_unprotected(machine)
-    file, memory = read_file(machine, path), machine.memory
+    file, memory = machine.files.read_whole(path), machine.memory
     if len(file) < _IMAGE_HEAD.size or not file.startswith(MEMORY_IMAGE):
         raise BasicError(Code.BAD_FILE_MODE)
     _, segment, saved_offset, length = _IMAGE_HEAD.unpack_from(file)
