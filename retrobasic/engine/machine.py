@@ -44,24 +44,30 @@ class Machine(ABC):
 
     def supervise(self, program: Callable[[], None]) -> Outcome:
         """Call a function that drives this machine, and end as the machine ends a program."""
-        host = self.devices.host
         try:
-            program()
-            outcome = self.conclude(Halt())
-        except (Halt, Break, MachineError) as reason:
-            outcome = self.conclude(reason)
+            outcome = self._carry_out(program)
+            self.devices.transcript.fresh_line()
+            return outcome
         except OutOfKeys:
-            outcome = Outcome(Ending.WANTS_KEY)
-        except LimitReached as limit:
-            host.announce(str(limit))
-            outcome = Outcome(Ending.LIMIT)
-        except NotEmulated as missing:
-            host.announce(f"line {self.line_at(self.loop.index)}: {missing} is not emulated")
-            outcome = self.conclude(missing)
+            ending = Ending.WANTS_KEY
+        except LimitReached as limit:  # even a program's last message may pass a limit
+            self.devices.host.announce(str(limit))
+            ending = Ending.LIMIT
         finally:
             self.flush()
         self.devices.transcript.fresh_line()
-        return outcome
+        return Outcome(ending)
+
+    def _carry_out(self, program: Callable[[], None]) -> Outcome:
+        try:
+            program()
+        except (Halt, Break, MachineError) as reason:
+            return self.conclude(reason)
+        except NotEmulated as missing:
+            line = self.line_at(self.loop.index)
+            self.devices.host.announce(f"line {line}: {missing} is not emulated")
+            return self.conclude(missing)
+        return self.conclude(Halt())
 
     def converse(self, outcome: Outcome | None = None) -> Outcome:
         """Take commands at the prompt. `outcome` is that of the program before, if any."""

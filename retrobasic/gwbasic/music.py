@@ -10,6 +10,7 @@ _SEMITONES = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
 _SOUNDED_PART = {"N": 7 / 8, "L": 1.0, "S": 3 / 4}
 _CONCERT_A = 34  # the note number of 440 Hz
 _HIGHEST_OCTAVE = 6
+_LONGEST_SECONDS = 3600  # as for SOUND; a row of dots would otherwise outlast the calendar
 
 
 def _within(number: int, lowest: int, highest: int) -> int:
@@ -67,7 +68,7 @@ class Music:
     def _sound(self, note: int, length: int, macro: Macro) -> None:
         seconds = 4 * 60 / self._tempo / length
         while macro.take("."):
-            seconds *= 1.5
+            seconds = min(seconds * 1.5, _LONGEST_SECONDS)
         hertz = 440 * 2 ** ((note - _CONCERT_A) / 12) if note else SILENCE
         self._speaker.wait(leaving=BACKGROUND_NOTES - 1)
         sounded = seconds * self._sounded_part

@@ -11,6 +11,7 @@ from retrobasic.gwbasic.values import converted
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
+_UNWATCHED_DEPTH = 2  # beyond it, functions that each call several others can go on for ages
 _DEEPEST = 16  # an expression cannot choose not to recurse, so any small limit ends the same way
 
 
@@ -34,8 +35,10 @@ class UserFunctions(dict[str, Definition]):
         takes, body = self._linked[key]
         if len(arguments) != len(takes):
             raise BasicError(Code.SYNTAX_ERROR)
-        if self._depth == _DEEPEST:
-            raise BasicError(Code.OUT_OF_MEMORY)
+        if self._depth > _UNWATCHED_DEPTH:
+            if self._depth == _DEEPEST:
+                raise BasicError(Code.OUT_OF_MEMORY)
+            machine.devices.host.attend()
         parameters = [converted(*pair, machine) for pair in zip(arguments, takes, strict=True)]
         self._depth += 1
         try:

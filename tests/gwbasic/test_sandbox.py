@@ -7,7 +7,7 @@ import pytest
 
 import retrobasic
 from basic import pc
-from retrobasic.devices import disk
+from retrobasic.devices import disk, printer
 
 
 @pytest.fixture(autouse=True)
@@ -146,3 +146,14 @@ def test_the_hosts_hidden_files_are_out_of_reach(statement):
     Path("disk/.git/config").write_text("kept")
     assert pc(f"10 {statement}", disk="disk").message == "Path/File Access Error in 10"
     assert [path.read_text() for path in Path("disk/.git").iterdir()] == ["kept"]
+
+
+def test_a_limit_that_only_the_ending_passes_is_reported(monkeypatch):
+    monkeypatch.setattr(printer, "MOST_BYTES", 3)
+    assert pc('10 LPRINT "ABC";').ending is retrobasic.Ending.LIMIT
+
+
+def test_the_time_limit_stops_functions_that_call_each_other():
+    lines = [f"{n} DEF FNA{n}=" + "+".join([f"FNA{n + 1}"] * 9) for n in range(1, 15)]
+    program = "\n".join([*lines, "15 DEF FNA15=0:PRINT FNA1"])
+    assert pc(program, timeout=0.1).ending is retrobasic.Ending.LIMIT

@@ -75,7 +75,10 @@ def bsave(machine: GwBasic, path: bytes, offset: int, length: int) -> None:
     """Save so many bytes of memory, from an address."""
     _require_unprotected(machine)
     memory = machine.memory
-    data = bytes(memory.peek(memory.linear(offset + n)) for n in range(length))
+    data = bytearray()
+    for position in range(offset, offset + length):
+        data.append(memory.peek(memory.linear(position)))
+        machine.devices.host.attend()  # each byte of string space is sought among all the strings
     head = _IMAGE_HEAD.pack(MEMORY_IMAGE, memory.segment, offset, length)
     machine.files.write_whole(path, head + data + END_OF_FILE)
 
