@@ -10,7 +10,7 @@ _RESERVED = 256  # what the interpreter itself needs of it
 _SUBROUTINE = -1
 
 Frame = tuple[int, int, Any, Any]
-"""The NEXT or WEND that closes it; the bytes in use; a FOR's limit and step, or where to RETURN.
+"""The key of a loop; the bytes in use; a FOR's limit and step, or where to RETURN.
 
 A named tuple would take six times as long to make.
 """
@@ -42,24 +42,25 @@ class Stack:
         index: int = frames.pop()[2]
         return index
 
-    def open_loop(self, closer: int, size: int, limit: Any = None, step: Any = None) -> None:
+    def open_loop(self, key: int, size: int, limit: Any = None, step: Any = None) -> None:
         """A loop that was left by a jump is dropped when it is entered again."""
-        if self._unwind_to(closer):
+        if self.unwind_to(key):
             self.frames.pop()
         depth = self.frames[-1][1] + size
         if depth > self.size:
             raise BasicError(Code.OUT_OF_MEMORY)
-        self.frames.append((closer, depth, limit, step))
+        self.frames.append((key, depth, limit, step))
 
-    def loop(self, closer: int, missing: Code) -> Frame:
+    def loop(self, key: int, missing: Code) -> Frame:
         """The loop that a NEXT or WEND closes. Loops within it are dropped."""
-        if not self._unwind_to(closer):
+        if not self.unwind_to(key):
             raise BasicError(missing)
         return self.frames[-1]
 
-    def _unwind_to(self, closer: int) -> bool:
+    def unwind_to(self, key: int) -> bool:
+        """Drop the loops within one, if it is under way in this subroutine."""
         frames, position = self.frames, len(self.frames) - 1
-        while frames[position][0] != closer:
+        while frames[position][0] != key:
             if frames[position][0] == _SUBROUTINE:
                 return False
             position -= 1

@@ -18,6 +18,7 @@ _OWN_WORDS = {
     "OPEN": {"OUTPUT", "APPEND", "RANDOM", "ACCESS", "SHARED"},
     "DEF": {"SEG"},
     "CHAIN": {"ALL"},
+    "OPTION": {"BASE"},
 }
 _HAVE_AS = {"OPEN", "FIELD", "NAME"}
 _END_AN_OPERAND = {"NAME", "NUMBER", "STRING", ")", "INPUT", "READ", "WRITE", *_OWN_WORDS["OPEN"]}

@@ -14,7 +14,7 @@ from retrobasic.gwbasic.compiler import Compiler, Definition
 from retrobasic.gwbasic.errors import BasicError, Code, require
 from retrobasic.gwbasic.program import DIRECT
 from retrobasic.gwbasic.variables import FUNCTION, Cell, type_of
-from retrobasic.gwbasic.vocabulary import INTEGER, MARK_BY_STATEMENT, STRING, command, rule
+from retrobasic.gwbasic.vocabulary import INTEGER, MARK_BY_STATEMENT, STRING, rule
 
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
@@ -80,11 +80,18 @@ def erase(compiler: Compiler, *names: Token) -> None:
         compiler.out.line(f"{MACHINE}.variables.erase({compiler.expressions.array_slot(name)})")
 
 
-@command("OPTION BASE", INTEGER)
-def option_base(machine: GwBasic, base: int) -> None:
-    """Make 0 or 1 the lowest subscript. It cannot be changed once it is in use."""
-    if base not in (0, 1):
+@rule("option_base")
+def option_base(compiler: Compiler, base: Token) -> None:
+    """`OPTION BASE 0|1`
+
+    Set the lowest subscript. It cannot be changed once it is in use.
+    """
+    if not isinstance(base.value, int) or base.value not in (0, 1):
         raise BasicError(Code.SYNTAX_ERROR)
+    compiler.perform(_set_base, compiler.out.constant(base.value))
+
+
+def _set_base(machine: GwBasic, base: int) -> None:
     variables = machine.variables
     in_use = {value.base for value in variables.by_name().values() if isinstance(value, Array)}
     if variables.option_base not in (None, base) or in_use - {base}:

@@ -9,9 +9,13 @@ from retrobasic.gwbasic.errors import BasicError, Code
 from retrobasic.gwbasic.expressions import Value
 from retrobasic.gwbasic.lexer import Kind
 from retrobasic.gwbasic.stack import FOR_SIZE, WHILE_SIZE
-from retrobasic.gwbasic.vocabulary import INTEGER, NUMBER, SINGLE, rule
+from retrobasic.gwbasic.values import SIZE
+from retrobasic.gwbasic.vocabulary import INTEGER, NUMBER, SINGLE, TYPE_BY_MARK, rule
 
 _STACK = f"{MACHINE}.stack"
+_TAKE_FRAME = f"key, _, limit, step = {_STACK}.frames[-1]"
+_COUNTER_TYPES = {"%": INTEGER, "!": SINGLE}
+_KINDS_OF_LOOP = max(SIZE.values()) + 1
 
 
 def _partner(compiler: Compiler, missing: Code) -> int:
@@ -20,19 +24,19 @@ def _partner(compiler: Compiler, missing: Code) -> int:
     return compiler.program.partners[compiler.index]
 
 
-def _counter_of(compiler: Compiler, index: int) -> Value | None:
-    """The variable that a FOR or a NEXT names."""
+def _counter_name(compiler: Compiler, index: int) -> str | None:
+    """The variable that a FOR or a NEXT names, as it is written."""
     lexemes = compiler.program.statements[index].lexemes
-    if len(lexemes) < 2 or lexemes[1].kind is not Kind.NAME:
-        return None
-    return compiler.expressions.scalar(Token("NAME", lexemes[1].value))
+    return lexemes[1].value if len(lexemes) > 1 and lexemes[1].kind is Kind.NAME else None
 
 
-def _find_frame(compiler: Compiler, missing: Code) -> None:
-    out, index = compiler.out, compiler.index
-    out.line(f"closer, _, limit, step = {_STACK}.frames[-1]")
-    with out.when(f"closer != {index}"):
-        out.line(f"_, _, limit, step = {_STACK}.loop({index}, {out.constant(missing)})")
+def _variable(compiler: Compiler, name: str) -> Value:
+    return compiler.expressions.scalar(Token("NAME", name))
+
+
+def _key(closer: int, counter: Value | None = None) -> int:
+    """What a loop is known by on the stack. Its limit and step suit only one type of counter."""
+    return closer * _KINDS_OF_LOOP + (SIZE[counter.type] if counter else 0)
 
 
 def _is_over(counter: str, limit: str, step: str) -> str:
@@ -50,7 +54,7 @@ def for_(compiler: Compiler, name: Token, *bounds: Node | None) -> None:
     Start a loop, or skip it if it is already over. The variable cannot be a double.
     """
     counter = compiler.scalar(name)
-    if counter.type not in (INTEGER, SINGLE):
+    if counter.type not in _COUNTER_TYPES.values():
         raise BasicError(Code.TYPE_MISMATCH)
     one = "1" if counter.type is INTEGER else "1.0"
     first, limit, step = [
@@ -58,10 +62,11 @@ def for_(compiler: Compiler, name: Token, *bounds: Node | None) -> None:
         for bound in bounds
     ]
     closer = _partner(compiler, Code.FOR_WITHOUT_NEXT)
-    if _counter_of(compiler, closer) not in (None, counter):
+    closing_name = _counter_name(compiler, closer)
+    if closing_name and _variable(compiler, closing_name) != counter:
         raise BasicError(Code.NEXT_WITHOUT_FOR, compiler.program.statements[closer].line)
     compiler.out.line(f"{counter.code} = {first}")
-    compiler.out.line(f"{_STACK}.open_loop({closer}, {FOR_SIZE}, {limit}, {step})")
+    compiler.out.line(f"{_STACK}.open_loop({_key(closer, counter)}, {FOR_SIZE}, {limit}, {step})")
     with compiler.out.when(_is_over(first, limit, step)):
         compiler.out.line(f"{_STACK}.frames.pop()")
         compiler.jump(closer + 1)
@@ -75,10 +80,35 @@ def next_(compiler: Compiler, name: Token | None) -> None:
     """
     out = compiler.out
     opener = _partner(compiler, Code.NEXT_WITHOUT_FOR)
-    counter = _counter_of(compiler, opener)
-    if counter is None or counter.type not in (INTEGER, SINGLE):
+    if (written := _counter_name(compiler, opener)) is None:
         raise BasicError(Code.NEXT_WITHOUT_FOR)
-    _find_frame(compiler, Code.NEXT_WITHOUT_FOR)
+    counter = _variable(compiler, name.value if name else written)
+    key = _key(compiler.index, counter)
+    out.line(_TAKE_FRAME)
+    with out.when(f"key != {key}"):
+        if name is None and written[-1] not in TYPE_BY_MARK:
+            _step_former_counter(compiler, opener, written, counter)
+        _unwind(compiler, key, Code.NEXT_WITHOUT_FOR)
+    _step(compiler, opener, counter)
+
+
+def _step_former_counter(compiler: Compiler, opener: int, name: str, present: Value) -> None:
+    """A bare NEXT steps the variable that its FOR set, whatever DEFINT has since done to names."""
+    for mark, type_ in _COUNTER_TYPES.items():
+        if type_ is not present.type:
+            former = _variable(compiler, name + mark)
+            with compiler.out.when(f"{_STACK}.unwind_to({_key(compiler.index, former)})"):
+                compiler.out.line(_TAKE_FRAME)
+                _step(compiler, opener, former)
+                compiler.jump(compiler.index + 1)
+
+
+def _unwind(compiler: Compiler, key: int, missing: Code) -> None:
+    compiler.out.line(f"_, _, limit, step = {_STACK}.loop({key}, {compiler.out.constant(missing)})")
+
+
+def _step(compiler: Compiler, opener: int, counter: Value) -> None:
+    out = compiler.out
     has_step = any(lexeme.value == "STEP" for lexeme in compiler.program.statements[opener].lexemes)
     step = Value("step", counter.type) if has_step else Value("1", INTEGER)
     total = compiler.expressions.arithmetic(counter, Token("PLUS", "+"), step)
@@ -97,7 +127,7 @@ def while_(compiler: Compiler, condition: Node) -> None:
     """
     closer = _partner(compiler, Code.WHILE_WITHOUT_WEND)
     holds = compiler.value(condition, NUMBER)
-    compiler.out.line(f"{_STACK}.open_loop({closer}, {WHILE_SIZE})")
+    compiler.out.line(f"{_STACK}.open_loop({_key(closer)}, {WHILE_SIZE})")
     with compiler.out.when(f"not {holds}"):
         compiler.out.line(f"{_STACK}.frames.pop()")
         compiler.jump(closer + 1)
@@ -110,5 +140,7 @@ def wend(compiler: Compiler) -> None:
     Go back to the WHILE.
     """
     opener = _partner(compiler, Code.WEND_WITHOUT_WHILE)
-    _find_frame(compiler, Code.WEND_WITHOUT_WHILE)
+    key = _key(compiler.index)
+    with compiler.out.when(f"{_STACK}.frames[-1][0] != {key}"):
+        _unwind(compiler, key, Code.WEND_WITHOUT_WHILE)
     compiler.jump(opener)
