@@ -20,9 +20,9 @@ from retrobasic.gwbasic.files.table import Files
 from retrobasic.gwbasic.generator import Generator
 from retrobasic.gwbasic.graphics.canvas import Canvas
 from retrobasic.gwbasic.keys import Keys
+from retrobasic.gwbasic.line_printer import LinePrinter
 from retrobasic.gwbasic.memory import Memory
 from retrobasic.gwbasic.music import Music
-from retrobasic.gwbasic.output import LinePrinter
 from retrobasic.gwbasic.ports import Ports
 from retrobasic.gwbasic.program import DIRECT, EMPTY, START_ADDRESS, Program, assemble
 from retrobasic.gwbasic.prompt import Prompt

@@ -1,6 +1,5 @@
-"""PRINT's rules for zones, tabs and wrapping, and the files and printer that follow them."""
+"""PRINT's rules for zones, tabs and wrapping, and the files that follow them."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
@@ -11,7 +10,6 @@ UNLIMITED = 255
 """The WIDTH at which a line never wraps."""
 _ZONE = 14
 _CONTROL_CODES = bytes(range(32))
-_CONTROL_CODE = re.compile(rb"[\0-\x1f]")
 
 
 class Output(ABC):
@@ -74,52 +72,33 @@ class LineOutput(Output):
         self.write(b"\r\n")
 
 
-class LinePrinter(Output):
-    """LPT1. A full line is ended at once, so a PRINT that then ends leaves a blank one."""
+class ScreenFile(Output):
+    """SCRN: under a file number. It follows the screen's width, unless it is given a lesser one."""
 
-    def __init__(self, send: Callable[[bytes], object], width: int = 80) -> None:
-        self.width = width
-        self._send = send
-
-    def write(self, text: bytes) -> None:
-        self.write_within(self.width, text)
-
-    def write_within(self, width: int, text: bytes) -> None:
-        if self.column + len(text) < width and not _CONTROL_CODE.search(text):
-            self.column += len(text)
-            self._send(text)
-            return
-        sent = bytearray()
-        for code in text:
-            if code != ord("\r"):
-                sent.append(code)
-            if code >= ord(" "):
-                self.column += 1
-            elif code == ord("\b"):
-                self.column = max(self.column - 1, 0)
-            if code == ord("\r") or self.column >= width != UNLIMITED:
-                sent += b"\r\n"
-                self.column = 0
-        self._send(bytes(sent))
-
-    def newline(self) -> None:
-        self.column = 0
-        self._send(b"\r\n")
-
-
-class PrinterFile(Output):
-    """LPT1 under a file number. It has a width of its own, but there is only one print head."""
-
-    def __init__(self, printer: LinePrinter) -> None:
-        self.width = printer.width
-        self._printer = printer
+    def __init__(self, console: Output) -> None:
+        self._console = console
+        self._width = UNLIMITED
 
     @property
     def column(self) -> int:  # type: ignore[override]
-        return self._printer.column
+        return self._console.column
+
+    @property
+    def width(self) -> int:
+        return min(self._width, self._console.width)
+
+    @width.setter
+    def width(self, width: int) -> None:
+        self._width = width
 
     def write(self, text: bytes) -> None:
-        self._printer.write_within(self.width, text)
+        for code in text:
+            if code not in _CONTROL_CODES and self.column >= self.width:
+                self.newline()
+            self._console.write(code.to_bytes())
 
     def newline(self) -> None:
-        self._printer.newline()
+        self._console.newline()
+
+    def fresh_line(self) -> None:
+        self._console.fresh_line()

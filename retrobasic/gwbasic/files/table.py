@@ -19,7 +19,8 @@ from retrobasic.gwbasic.files.reading import Input
 from retrobasic.gwbasic.files.records import LONGEST_RECORD, RecordBuffer
 from retrobasic.gwbasic.files.sharing import UNSPECIFIED, Sharing
 from retrobasic.gwbasic.keys import encoded
-from retrobasic.gwbasic.output import UNLIMITED, LineOutput, Output, PrinterFile
+from retrobasic.gwbasic.line_printer import PrinterFile
+from retrobasic.gwbasic.output import UNLIMITED, LineOutput, Output, ScreenFile
 from retrobasic.gwbasic.program_files import END_OF_FILE
 
 if TYPE_CHECKING:
@@ -158,7 +159,7 @@ class Files:
             raise BasicError(Code.BAD_FILE_MODE)
         if device in (b"LPT1", b"PRN"):
             return OutputDevice(PrinterFile(machine.printer))
-        return OutputDevice(machine.console)
+        return OutputDevice(ScreenFile(machine.console))
 
     def read_whole(self, path: bytes) -> bytes:
         """A program or a memory image, which takes no file number."""

@@ -185,7 +185,7 @@ def file_width(machine: GwBasic, number: int, width: int) -> None:
     """Set the length of an open file's lines. At 255 they never wrap."""
     output = machine.files.get(number).output
     require(width)
-    if output and output is not machine.console:
+    if output:
         output.width = width
 
 
