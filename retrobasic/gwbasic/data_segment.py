@@ -107,9 +107,9 @@ class DataSegment:
     def _low_memory(self) -> dict[int, int]:
         machine, start = self._machine, self._strings.variables_start
         end = start + self._variables.size
-        is_array = (e for e in self._entries() if isinstance(self._variables.values[e.slot], Array))
+        arrays = (e for e in self._entries() if isinstance(self._variables.values[e.slot], Array))
         words = {0x2C: self._strings.memory_top, 0x2E: machine.line, 0x30: START_ADDRESS}
-        words |= {0x358: start, 0x35A: next((entry.start for entry in is_array), end), 0x35C: end}
+        words |= {0x358: start, 0x35A: next((entry.start for entry in arrays), end), 0x35C: end}
         runs = {address: _word(word) for address, word in words.items()}
         runs |= {buffer.address: bytes(buffer.data) for buffer in machine.files.buffers.values()}
         return {start + n: byte for start, run in runs.items() for n, byte in enumerate(run)}

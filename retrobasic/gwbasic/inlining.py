@@ -11,7 +11,7 @@ from retrobasic.gwbasic.numbers import integer, single
 from retrobasic.gwbasic.numbers.single import LARGEST, SAFE_GAIN, SMALLEST, SPLITTER
 
 _EXACTLY = {"+": single.add, "-": single.subtract, "*": single.multiply, "/": single.divide}
-_ROUNDINGS: dict[Callable[..., int], int] = {
+_HIGHEST_BY_ROUNDING: dict[Callable[..., int], int] = {
     integer.rounded: integer.HIGHEST,
     integer.byte: 255,
     integer.address: 0xFFFF,
@@ -44,7 +44,7 @@ def single_arithmetic(out: Emitter, a: str, symbol: str, b: str) -> str:
 
 def whole(out: Emitter, code: str, rounding: Callable[..., int], *, is_integer: bool) -> str:
     """An integer or a single, as one of `integer`'s three roundings would give it."""
-    highest = _ROUNDINGS[rounding]
+    highest = _HIGHEST_BY_ROUNDING[rounding]
     if code.isdigit() and int(code) <= highest:
         return code
     quickly = code if is_integer else f"{out.constant(floor)}({code} + 0.5)"

@@ -1,20 +1,20 @@
-"""The PC running GW-BASIC: its parts, and how a program starts and stops."""
+"""The PC running GW-BASIC: its parts, wired together."""
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from typing import Any
 
-from retrobasic.devices.host import Break
 from retrobasic.devices.pc_characters import shown
 from retrobasic.devices.pc_screen import PcScreen
 from retrobasic.devices.peripherals import Peripherals
-from retrobasic.engine.ending import Ending, Halt, MachineError, NotEmulated, Outcome
+from retrobasic.engine.ending import MachineError, Outcome
 from retrobasic.engine.loop import Step
 from retrobasic.engine.machine import Machine, Reason
 from retrobasic.gwbasic import keywords as keywords  # importing them defines them
+from retrobasic.gwbasic import stopping
 from retrobasic.gwbasic.compiler import Compilation
 from retrobasic.gwbasic.console import Console
-from retrobasic.gwbasic.errors import BackToPrompt, BasicError, Code, Stopped
+from retrobasic.gwbasic.errors import BasicError, Code
 from retrobasic.gwbasic.events import Events
 from retrobasic.gwbasic.files.table import Files
 from retrobasic.gwbasic.generator import Generator
@@ -29,9 +29,10 @@ from retrobasic.gwbasic.prompt import Prompt
 from retrobasic.gwbasic.spelling import spell_line
 from retrobasic.gwbasic.stack import Stack
 from retrobasic.gwbasic.string_space import StringSpace
-from retrobasic.gwbasic.tokens import tokenise
+from retrobasic.gwbasic.tracing import Tracer
 from retrobasic.gwbasic.trapping import ErrorTrap
 from retrobasic.gwbasic.user_functions import UserFunctions
+from retrobasic.gwbasic.variable_export import exported
 
 _STATEMENT_SECONDS = 0.001  # docs/gwbasic.md says how this was estimated
 
@@ -64,8 +65,7 @@ class GwBasic(Machine):
         self.environment: dict[bytes, bytes] = {}
         self.line = DIRECT
         """Kept up to date only by the statements that can see it."""
-        self.tracing = False
-        self._untraced: int | None = None
+        self.tracer = Tracer(self.console)
         self.protected = False
         self.console.show_key_row(self.keys.labels())
         self.load(EMPTY)
@@ -120,43 +120,18 @@ class GwBasic(Machine):
         self._use(self._direct.program)
         self.loop.run(self.program.end + 1, self.variables.values)
 
-    def refuse(self, error: BasicError) -> None:
-        raise BasicError(error.code, DIRECT)
-
     def link(self, index: int) -> Step:
         program = self.program
         if index == program.end or index >= len(program.statements):
-            return partial(self._fall_off, index == program.end)
+            return stopping.fall_off_program if index == program.end else stopping.fall_off_command
         compilation = self.compilation if index < program.end else self._direct
         step, assigned = compilation.statement(index, self.variables.implied_marks)
         self.variables.prepare(assigned)
-        statement = program.statements[index]
-        if self.tracing and program.line_starts.get(statement.line) == index:
-            step = partial(self._traced, step, index)
-        if self.tracing and statement.keyword == "WEND":
-            step = partial(self._untraced_return, step)
-        if self.events.traps and index < program.end and not statement.attached:
+        if self.tracer.is_on:
+            step = self.tracer.traced(step, program, index)
+        if self.events.traps and index < program.end and not program.statements[index].attached:
             step = partial(self._interruptible, step, index)
         return step
-
-    def _fall_off(self, of_program: bool, *_: object) -> int:
-        if not of_program:
-            raise BackToPrompt
-        if self.trap.failed is not None:
-            self.trap.handler = None
-            raise BasicError(Code.NO_RESUME)
-        raise Halt
-
-    def _traced(self, step: Step, index: int, *state: Any) -> int:
-        if index != self._untraced:
-            self.console.text(b"[%d]" % self.line_at(index))
-        self._untraced = None
-        return step(*state)
-
-    def _untraced_return(self, wend: Step, *state: Any) -> int:
-        """WEND goes back into the middle of its WHILE, so the line does not start again."""
-        self._untraced = wend(*state)
-        return self._untraced
 
     def _interruptible(self, step: Step, index: int, *state: Any) -> int:
         handler = self.events.interrupt(self.stack, index) if self.trap.failed is None else None
@@ -178,12 +153,6 @@ class GwBasic(Machine):
         if not self.compilation.tracks_strings:
             self.strings.collect()
 
-    def value_named(self, name: bytes) -> Any:
-        """The variable or element that DRAW or PLAY names."""
-        read = self.compilation.reader(tokenise(name), self.variables.implied_marks)
-        self.variables.prepare()
-        return read(self, self.variables.values)
-
     def fault(self, code: Code) -> None:
         """Unless ON ERROR is set, an overflow or a division by zero is only mentioned."""
         if self.trap.handler is not None:
@@ -195,45 +164,10 @@ class GwBasic(Machine):
         return self.trap.catch(error, index, self.line_at(index))
 
     def conclude(self, reason: Reason) -> Outcome:
-        index = self.loop.index
-        line = self.line_at(index)
-        if line != DIRECT and not isinstance(reason, BackToPrompt):
-            self.continuation = min(index + isinstance(reason, Halt), self.program.end)
-        if isinstance(reason, BasicError):
-            line = line if reason.line is None else reason.line
-            self._abandon(reason, line)
-        ending, message = _verdict(reason)
-        message += f" in {line}" * bool(message and line != DIRECT)
-        self.printer.fresh_line()
-        self.screen.cursor = None
-        if isinstance(reason, Break):
-            self.devices.speaker.stop()
-        if not self.switched_off:
-            self.console.message(message.encode())
-        return Outcome(ending, message)
-
-    def _abandon(self, error: BasicError, line: int) -> None:
-        self.trap.failed = None
-        self.stack = Stack(self.stack.size)
-        if line != DIRECT:
-            self.direct_mode.current_line = line
-            if error.code == Code.SYNTAX_ERROR:
-                self.direct_mode.offer(line, error.offset)
-        if error.code == Code.SYNTAX_ERROR:
-            self.trap.code = 0
+        return stopping.conclude(self, reason)
 
     def flush(self) -> None:
         self.files.flush()
 
     def export_variables(self) -> dict[str, Any]:
-        return self.variables.exported()
-
-
-def _verdict(reason: Reason) -> tuple[Ending, str]:
-    if isinstance(reason, BasicError):
-        return Ending.ERROR, reason.message
-    if isinstance(reason, Break):
-        return Ending.BREAK, "Break"
-    if isinstance(reason, NotEmulated):
-        return Ending.ERROR, ""
-    return Ending.FINISHED, "Break" if isinstance(reason, Stopped) else ""
+        return exported(self.variables)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.tokens import tokenise
 from retrobasic.gwbasic.values import SIZE, converted
 from retrobasic.gwbasic.vocabulary import INTEGER, STRING, Type
 
@@ -81,5 +82,11 @@ class Macro:
         else:
             name, semicolon, self._text = self._text.partition(b";")
             require(semicolon and name.lstrip()[:1].isalpha())
-            value = self._machine.value_named(name)
+            value = self._value_named(name)
         return converted(value, wanted, self._machine)
+
+    def _value_named(self, name: bytes) -> Any:
+        variables = self._machine.variables
+        read = self._machine.compilation.reader(tokenise(name), variables.implied_marks)
+        variables.prepare()
+        return read(self._machine, variables.values)

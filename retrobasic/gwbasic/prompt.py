@@ -10,6 +10,7 @@ from retrobasic.devices.host import Break
 from retrobasic.gwbasic.console import MESSAGE_MARK
 from retrobasic.gwbasic.editor import Editor
 from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.program import DIRECT
 from retrobasic.gwbasic.program_files import split_line
 from retrobasic.gwbasic.spelling import spell_line
 from retrobasic.gwbasic.tokens import HIGHEST_LINE
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
 _BANNER = b"retrobasic, in the manner of GW-BASIC 3.23\r%d Bytes free\r"
+
+
+def _refuse(error: BasicError) -> None:
+    raise BasicError(error.code, DIRECT)
 
 
 class Prompt:
@@ -40,7 +45,7 @@ class Prompt:
     def take_command(self) -> Callable[[], None]:
         machine, console = self._machine, self._machine.console
         if not machine.loop.steps and not machine.program.lines and not console.row:
-            console.write(_BANNER % (machine.strings.free))
+            console.write(_BANNER % machine.strings.free)
         if self.ok_due:
             console.message(b"Ok")
         self.ok_due = True
@@ -49,7 +54,7 @@ class Prompt:
                 if command := self._accept(self._take_line()):
                     return partial(machine.obey, command)
             except BasicError as error:
-                return partial(machine.refuse, error)
+                return partial(_refuse, error)
 
     def _take_line(self) -> bytes:
         machine, console = self._machine, self._machine.console

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from retrobasic.gwbasic.arrays import NO_ARRAY, Array
 from retrobasic.gwbasic.errors import BasicError, Code, require
-from retrobasic.gwbasic.numbers.double import Double
 from retrobasic.gwbasic.values import BLANK, SIZE
 from retrobasic.gwbasic.vocabulary import STRING, TYPE_BY_MARK, Type
 
@@ -156,24 +155,6 @@ class Variables:
         self.prepare([slot])
         self.values[slot] = value
 
-    def exported(self) -> dict[str, Any]:
-        return {name: _exported(value) for name, value in self.by_name().items()}
-
 
 def _array_size(sizes: Sequence[int], cell_size: int) -> int:
     return 3 + 2 * len(sizes) + prod(sizes) * cell_size
-
-
-def _exported(value: object) -> Any:
-    if isinstance(value, Array):
-        return _nested([_exported(cell) for cell in value.cells], value.sizes)
-    if isinstance(value, bytes):
-        return value.decode("cp437")
-    return float(value) if isinstance(value, Double) else value
-
-
-def _nested(cells: list[Any], sizes: Sequence[int]) -> Any:
-    """Lists within lists, from cells whose first subscript runs fastest."""
-    if not sizes:
-        return cells[0]
-    return [_nested(cells[first :: sizes[0]], sizes[1:]) for first in range(sizes[0])]

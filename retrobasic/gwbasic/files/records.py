@@ -22,11 +22,9 @@ class RecordBuffer:
     def offset_of(self, cell: Cell) -> int | None:
         """Where a variable lies in the record. Any ordinary assignment takes it out for good."""
         text = self._fields.get(cell)
-        return (
-            text.address - self.address
-            if text is not None and self._variables[cell] is text
-            else None
-        )
+        if text is None or self._variables[cell] is not text:
+            return None
+        return text.address - self.address
 
     def write(self, offset: int, text: bytes | bytearray) -> None:
         self.data[offset : offset + len(text)] = text

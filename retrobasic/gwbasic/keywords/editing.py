@@ -110,7 +110,7 @@ def without_lines(machine: GwBasic, lines: LineRange) -> dict[int, bytes]:
 def new(machine: GwBasic) -> None:
     """Remove the program and its variables."""
     machine.edit({})
-    machine.protected = machine.tracing = False
+    machine.protected = machine.tracer.is_on = False
     raise BackToPrompt
 
 
@@ -201,12 +201,12 @@ def cont(machine: GwBasic) -> int:
 @command("TRON")
 def trace_on(machine: GwBasic) -> None:
     """Print each line's number as it starts."""
-    machine.tracing = True
+    machine.tracer.is_on = True
     machine.loop.unlink()
 
 
 @command("TROFF")
 def trace_off(machine: GwBasic) -> None:
     """Undo TRON."""
-    machine.tracing = False
+    machine.tracer.is_on = False
     machine.loop.unlink()
