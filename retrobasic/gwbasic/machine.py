@@ -72,6 +72,7 @@ class GwBasic(Machine):
 
     def load(self, program: bytes) -> None:
         self.compilation = self._direct = _compiled(program)
+        self._command = b""
         self.variables.slots = self.compilation.slots
         self.strings.variables_start = START_ADDRESS + len(program)
         self._use(self.compilation.program)
@@ -84,7 +85,15 @@ class GwBasic(Machine):
     def patch_program(self, program: bytes) -> None:
         """Change the program under its own feet, as POKE does."""
         self.compilation = Compilation(Program(program), self.variables.slots)
+        was_end = self.program.end
         self._use(self.compilation.program)
+        if self._command and self.program.end == was_end:  # or its statements would have moved
+            self._use_command(self._command)
+
+    def _use_command(self, command: bytes) -> None:
+        self._command = command
+        self._direct = Compilation(self.program.with_command(command), self.variables.slots)
+        self._use(self._direct.program)
 
     def _use(self, program: Program) -> None:
         self.program = program
@@ -116,8 +125,7 @@ class GwBasic(Machine):
         return self.direct_mode.take_command()
 
     def obey(self, command: bytes) -> None:
-        self._direct = Compilation(self.program.with_command(command), self.variables.slots)
-        self._use(self._direct.program)
+        self._use_command(command)
         self.loop.run(self.program.end + 1, self.variables.values)
 
     def link(self, index: int) -> Step:

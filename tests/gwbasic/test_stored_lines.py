@@ -36,3 +36,8 @@ def test_a_line_is_stored_and_listed(typed, stored, listed):
 def test_what_lasts_after_a_run(program, commands, last_line):
     lines = pc(program, keys=commands, prompt=True).transcript.splitlines()
     assert lines[-2].rstrip() == last_line
+
+
+def test_a_direct_command_goes_on_after_poking_the_program():
+    keys = 'FOR I=1 TO 3:POKE 4724+I,64+I:NEXT:PRINT "DONE"\nRUN\n'
+    assert "DONE\nOk\nRUN\nABC\n" in pc('10 PRINT "AAA"', keys=keys, prompt=True).transcript
