@@ -75,10 +75,8 @@ class Macro:
         """A name and a semicolon, or the three bytes that VARPTR$ gives."""
         if len(self._text) >= _POINTER_SIZE and self._text[0] in SIZE.values():
             address = int.from_bytes(self._text[1:_POINTER_SIZE], "little")
-            value, self._text = (
-                self._machine.memory.data_segment.value_at(address),
-                self._text[_POINTER_SIZE:],
-            )
+            value = self._machine.memory.data_segment.value_at(address)
+            self._text = self._text[_POINTER_SIZE:]
         else:
             name, semicolon, self._text = self._text.partition(b";")
             require(semicolon and name.lstrip()[:1].isalpha())

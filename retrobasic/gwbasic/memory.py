@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from retrobasic.devices.fonts import drawn_font
 from retrobasic.gwbasic.data_segment import DataSegment
+from retrobasic.gwbasic.ports import TIMER_HERTZ
 
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
 BASIC_SEGMENT = 0x1000
-TICKS_PER_SECOND = 1193182 / 65536
+TICKS_PER_SECOND = TIMER_HERTZ / 65536
 
 _BASIC = range(16 * BASIC_SEGMENT, 16 * BASIC_SEGMENT + 0x10000)
 _VIDEO = range(0xA0000, 0xC0000)

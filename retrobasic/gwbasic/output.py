@@ -92,6 +92,9 @@ class ScreenFile(Output):
         self._width = width
 
     def write(self, text: bytes) -> None:
+        if self._width >= self._console.width:
+            self._console.write(text)
+            return
         for code in text:
             if code not in _CONTROL_CODES and self.column >= self.width:
                 self.newline()

@@ -9,11 +9,12 @@ from retrobasic.devices.keys import scan_code_of
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
+TIMER_HERTZ = 1193182
+
 _KEYBOARD, _SPEAKER_GATE, _TIMER_2 = 0x60, 0x61, 0x42
 _VIDEO_STATUS, _RETRACING = 0x3DA, 0x09
 _PRINTER_STATUS, _PRINTER_READY = 0x379, 0xDF
 _KEY_RELEASED = 0x80
-_TIMER_HERTZ = 1193182
 _SOUNDING = 0x03
 _LONGEST_TONE_SECONDS = 60
 
@@ -46,5 +47,5 @@ class Ports:
             return
         self._machine.devices.host.hush()
         if self._gate & _SOUNDING == _SOUNDING:
-            hertz = _TIMER_HERTZ / (self._divisor or 0x10000)
+            hertz = TIMER_HERTZ / (self._divisor or 0x10000)
             self._machine.devices.host.sound(hertz, _LONGEST_TONE_SECONDS)

@@ -25,6 +25,14 @@ def assemble(lines: Mapping[int, bytes]) -> bytes:
     return linked(sorted(lines.items()))
 
 
+def enter_line(lines: dict[int, bytes], number: int, tokens: bytes) -> None:
+    """Add or replace a line. A number alone deletes one."""
+    if tokens:
+        lines[number] = tokens
+    elif lines.pop(number, None) is None:
+        raise BasicError(Code.UNDEFINED_LINE_NUMBER)
+
+
 def linked(lines: Iterable[tuple[int, bytes]]) -> bytes:
     """The lines in the order given, which in a saved file need not be that of their numbers."""
     data = bytearray()

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from retrobasic.devices.host import Break
 from retrobasic.gwbasic.console import MESSAGE_MARK
 from retrobasic.gwbasic.editor import Editor
-from retrobasic.gwbasic.errors import BasicError, Code, require
-from retrobasic.gwbasic.program import DIRECT
+from retrobasic.gwbasic.errors import BasicError, require
+from retrobasic.gwbasic.program import DIRECT, enter_line
 from retrobasic.gwbasic.program_files import split_line
 from retrobasic.gwbasic.spelling import spell_line
 from retrobasic.gwbasic.tokens import HIGHEST_LINE
@@ -106,10 +106,7 @@ class Prompt:
             return tokens.strip() and tokens
         require(not machine.protected)
         lines = machine.program.tokens_by_line()
-        if tokens:
-            lines[number] = tokens
-        elif lines.pop(number, None) is None:
-            raise BasicError(Code.UNDEFINED_LINE_NUMBER)
+        enter_line(lines, number, tokens)
         machine.edit(lines)
         self.current_line = number
         return None

@@ -182,9 +182,8 @@ def _renumbered(machine: GwBasic, line: Line, numbers: dict[int, int]) -> bytes:
         if kind is not Kind.LINE_NUMBER or turns_off:
             continue
         if value in numbers:
-            tokens[start + 1 - line.offset : end - line.offset] = numbers[value].to_bytes(
-                2, "little"
-            )
+            after_mark = slice(start + 1 - line.offset, end - line.offset)
+            tokens[after_mark] = numbers[value].to_bytes(2, "little")
         else:
             machine.console.write(b"Undefined line %d in %d\r" % (value, line.number))
     return bytes(tokens)

@@ -110,13 +110,9 @@ def _key_with(flags: int, scan_code: int) -> str:
     if scan_code not in CHARACTER_AT or flags & _ALT:
         return scan_key(scan_code)
     character = CHARACTER_AT[scan_code]
-    return (
-        chr(ord(character) % 32)
-        if flags & _CTRL
-        else character.upper()
-        if flags & _SHIFT
-        else character
-    )
+    if flags & _CTRL:
+        return chr(ord(character) % 32)
+    return character.upper() if flags & _SHIFT else character
 
 
 @command("KEY ON")

@@ -16,7 +16,7 @@ from retrobasic.gwbasic.files.table import PROGRAM_EXTENSION, device_named
 from retrobasic.gwbasic.keywords.editing import LineRange, compiled_range, listing, without_lines
 from retrobasic.gwbasic.lexer import Kind
 from retrobasic.gwbasic.numbers import integer
-from retrobasic.gwbasic.program import DIRECT, assemble
+from retrobasic.gwbasic.program import DIRECT, assemble, enter_line
 from retrobasic.gwbasic.variables import full_name
 from retrobasic.gwbasic.vocabulary import ADDRESS, NUMBER, STRING, command, rule
 
@@ -45,10 +45,7 @@ def _load(machine: GwBasic, file: bytes, lines: dict[int, bytes] | None = None) 
     merged = dict(lines or {})
     try:
         for number, tokens in program_files.read_text(file):
-            if tokens:
-                merged[number] = tokens
-            elif merged.pop(number, None) is None:
-                raise BasicError(Code.UNDEFINED_LINE_NUMBER)
+            enter_line(merged, number, tokens)
     except BasicError as error:
         raise BasicError(error.code, DIRECT) from None
     finally:

@@ -179,9 +179,8 @@ def wait(compiler: Compiler, port: Node, mask: Node, flipped: Node | None) -> No
     Wait until the port's byte, with some bits flipped, has one of the mask's bits.
     """
     byte, bits = compiler.perform(inp, compiler.value(port, ADDRESS)), compiler.value(mask, BYTE)
-    with compiler.out.when(
-        f"not ({byte} ^ {compiler.value(flipped, BYTE) if flipped else 0}) & {bits}"
-    ):
+    flips = compiler.value(flipped, BYTE) if flipped else "0"
+    with compiler.out.when(f"not ({byte} ^ {flips}) & {bits}"):
         compiler.jump(compiler.index)
 
 
