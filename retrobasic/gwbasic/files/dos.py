@@ -117,10 +117,11 @@ class Dos:
             if not last or "*" in last or "?" in last:
                 return folder, [entry for entry in entries if _fits(entry.name, last or "*.*")]
         try:
-            named = self.disk.locate(self._within(folder, last))
-        except (BasicError, OSError):  # no file can have that name
+            name = self._within(folder, last)[-1]
+        except BasicError:  # no file can have that name
             return folder, []
-        return folder, [entry for entry in entries if entry == named]
+        # The host may have it in several letter cases. The disk means the first.
+        return folder, sorted(entry for entry in entries if entry.name.upper() == name)[:1]
 
     def read(self, name: Name) -> bytes:
         with self.errors():
