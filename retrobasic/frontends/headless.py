@@ -33,10 +33,10 @@ class Headless(Frontend):
                 text = decoded(arrivals.get(timeout=FRAME_SECONDS))
                 break
             self.attend()
-        split_line_end = self._after_return and text.startswith("\n")
-        self._after_return = text.endswith("\r")
         self._input_ended = not text
-        return text[split_line_end:] or self.keys_from_standard_input()
+        keys = text.removeprefix("\n") if self._after_return else text  # CR LF may come in halves
+        self._after_return = text.endswith("\r")
+        return keys or self.keys_from_standard_input()
 
 
 def _read(arrivals: SimpleQueue[bytes]) -> None:

@@ -10,6 +10,7 @@ from retrobasic.devices import ts_screen
 from retrobasic.devices.fonts import drawn_font
 from retrobasic.devices.pc_modes import ROWS, SIXTEEN_COLOURS, Mode, rgb
 from retrobasic.devices.pc_screen import BLACK, BLINK, WHITE, PcScreen
+from retrobasic.devices.ts_characters import INVERSE
 from retrobasic.devices.ts_screen import TsScreen
 
 Pixels = NDArray[np.uint8]
@@ -18,6 +19,8 @@ Pixels = NDArray[np.uint8]
 _COLOURS = np.array([rgb(colour) for colour in range(64)], np.uint8)
 _NO_SIGNAL_GREY = 0x55
 _PC_BORDER_SHARE = 0.035
+_TS_BORDER_SHARE = 0.125
+_TS_GLYPHS = 64
 _TEXT_LINES = 16
 _STRETCHED_LINES = (0, 2, 4, 6, 8, 10, 13, 14)
 _JOINING_GLYPHS = slice(0xC0, 0xE0)
@@ -85,11 +88,12 @@ class TsPicture(NamedTuple):
 
     def draw(self) -> Pixels:
         codes = np.frombuffer(self.cells, np.uint8).reshape(-1, self.columns)
-        ink = _glyphs(self.font, height=8)[codes % 64] ^ (codes >= 128)[:, :, None, None]
+        ink = _glyphs(self.font, height=8)[codes % _TS_GLYPHS]
+        ink ^= (codes >= INVERSE)[:, :, None, None]
         return _tiled(np.where(ink, BLACK, WHITE))
 
     def draw_framed(self) -> Pixels:
-        framed = _framed(self.draw(), WHITE, share=0.125)
+        framed = _framed(self.draw(), WHITE, _TS_BORDER_SHARE)
         return np.full_like(framed, _NO_SIGNAL_GREY) if self.blanked else framed
 
 
@@ -108,6 +112,7 @@ def picture_of(screen: PcScreen | TsScreen, seconds: float | None = None) -> Pic
         return GraphicsPicture(screen.mode, bytes(page.pixels), palette, screen.border, place)
     cursor_on = (seconds or 0) % _CURSOR_PERIOD < _CURSOR_PERIOD / 2
     text_off = (seconds or 0) % _TEXT_PERIOD >= _TEXT_PERIOD / 2
+    has_blinking_text = screen.blinks and not page.attributes.isascii()  # BLINK is the top bit
     return PcPicture(
         screen.columns,
         bytes(page.characters),
@@ -116,7 +121,7 @@ def picture_of(screen: PcScreen | TsScreen, seconds: float | None = None) -> Pic
         screen.border,
         Cursor(*place, _cursor_lines(*screen.cursor_lines)) if place and cursor_on else None,
         screen.blinks,
-        text_off and screen.blinks and not page.attributes.isascii(),
+        text_off and has_blinking_text,
     )
 
 

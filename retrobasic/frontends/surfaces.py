@@ -3,6 +3,7 @@
 import io
 import os
 import warnings
+from math import ceil
 
 from retrobasic.frontends.pixels import Pixels
 
@@ -20,7 +21,7 @@ def surface_of(pixels: Pixels) -> pygame.Surface:
 def crisply_scaled(surface: pygame.Surface, size: tuple[int, int]) -> pygame.Surface:
     """Enlarge by whole numbers and then shrink smoothly: every pixel is even, and none blurs."""
     (width, height), (new_width, new_height) = surface.get_size(), size
-    whole = (width * -(-new_width // width), height * -(-new_height // height))
+    whole = (width * ceil(new_width / width), height * ceil(new_height / height))
     enlarged = pygame.transform.scale(surface, whole)
     return enlarged if whole == size else pygame.transform.smoothscale(enlarged, size)
 

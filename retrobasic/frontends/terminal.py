@@ -103,15 +103,16 @@ class Terminal(Frontend):
 
     def _draw(self) -> None:
         output, screen = self._output, self.machine.screen
-        cursor = pc_cursor(screen) if isinstance(screen, PcScreen) else None
-        look = pc_look(screen) if isinstance(screen, PcScreen) else None
+        cursor, look, typing_row = None, None, ROWS - 1
+        if isinstance(screen, PcScreen):
+            cursor, look = pc_cursor(screen), pc_look(screen)
+            typing_row = cursor[0] if cursor else 0
         size = output.get_size()
         state = (screen.snapshot(), look, cursor, size, len(self.notes))
         if state == self._drawn:
             return
         self._drawn = state
         # A short terminal shows the part of the screen where the typing is.
-        typing_row = cursor[0] if cursor else 0 if isinstance(screen, PcScreen) else ROWS - 1
         top = max(typing_row + 1 - size.rows, 0)
         output.hide_cursor()
         rows = self._rows()

@@ -17,7 +17,9 @@ from retrobasic.frontends.window.quiet import quietly
 _SIZES = [(1280, 960), (960, 720), (640, 480)]
 _INVISIBLE_DRIVERS = ("dummy", "offscreen")
 _WHITE_ON_BLUE, _GREY_ON_BLACK = 0x1F, 0x07
+_CELL_WIDTH = 9
 _SIGN_MARGIN = 4
+_LEAST_SIGN_WIDTH = 10
 _LEAST_HELP_WIDTH = 62
 
 
@@ -90,12 +92,8 @@ def paint(target: pygame.Surface, view: View) -> None:
         panel = crisply_scaled(panel, panel.get_rect().fit(area.scale_by(0.94, 0.94)).size)
         target.blit(panel, panel.get_rect(center=area.center))
     if view.sign:
-        sign = surface_of(
-            draw_text(
-                [f" {row} " for row in wrap(view.sign, max(area.width // 9 - 4, 10))],
-                _GREY_ON_BLACK,
-            )
-        )
+        rows = wrap(view.sign, max(area.width // _CELL_WIDTH - 4, _LEAST_SIGN_WIDTH))
+        sign = surface_of(draw_text([f" {row} " for row in rows], _GREY_ON_BLACK))
         corner = area.inflate(-2 * _SIGN_MARGIN, -2 * _SIGN_MARGIN).bottomright
         target.blit(sign, sign.get_rect(bottomright=corner))
 
