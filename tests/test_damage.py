@@ -28,7 +28,7 @@ def word_wrapped(width):
             if rows[-1] and len(rows[-1]) + 1 + len(word) > width:
                 rows.append(word)
             else:
-                rows[-1] += " " * bool(rows[-1]) + word
+                rows[-1] += f" {word}" if rows[-1] else word
         return "\n".join(rows)
 
     return by_line(wrap)
@@ -50,6 +50,12 @@ def curly(line):
 def page(body):
     head = "<head><title>10 best games</title><script>if (a<b) x=1;</script></head>"
     return f"<!DOCTYPE html>\n<html>{head}<body><p>{BEFORE}</p>{body}<p>{AFTER}</p></body></html>"
+
+
+def assert_left_alone(text):
+    Path("sound").write_text(text, encoding="cp437")
+    assert retrobasic.convert("sound", "same") == ()
+    assert Path("same").read_text(encoding="cp437") == text
 
 
 FORMS = {
@@ -114,10 +120,7 @@ def test_the_published_randomizer_converts_to_the_restored_one():
     ],
 )
 def test_a_line_that_only_looks_damaged_is_left_alone(line):
-    text = f'10 A=1\n20 {line}\n30 PRINT "ALSO OPEN\n40 END\n'
-    Path("sound").write_text(text)
-    assert retrobasic.convert("sound", "same") == ()
-    assert Path("same").read_text() == text
+    assert_left_alone(f'10 A=1\n20 {line}\n30 PRINT "ALSO OPEN\n40 END\n')
 
 
 @pytest.mark.parametrize(
@@ -126,19 +129,19 @@ def test_a_line_that_only_looks_damaged_is_left_alone(line):
         "10 REM A REMARK THAT FILLS ITS ROW\n20 :\n30 REM AND ANOTHER THAT FILLS IT\n40 JUNK\n",
         "10 PRINT 1.5#+2.5#+3.5#+4.5#\n20 A=1:B=2\n",
         '10 CLS:PRINT "+---------------------\n20 PRINT"+---------------------\n',
+        '10 A=1:PRINT "CHARACTER 255:\xa0"\n',
         "10 A=1:PRINT &HFFFF;&H10;1\n",
     ],
 )
 def test_sound_lines_stay_as_they_are(text):
-    Path("sound").write_text(text)
-    assert retrobasic.convert("sound", "same") == ()
-    assert Path("same").read_text() == text
+    assert_left_alone(text)
 
 
 @pytest.mark.parametrize(
     ("found", "clean"),
     [
-        (b"10\xa0PRINT \x93DON\x92T\x94:END", '10 PRINT "DON\'T":END'),
+        ("10\xa0PRINT “DON’T”:END".encode(), '10 PRINT "DON\'T":END'),
+        (b'10 A=1:PRINT "A\n\t\nB"', '10 A=1:PRINT "A B"'),
         (b"<ol><li>10 A=1</li><li>20 END</li></ol>", "10 A=1\n20 END"),
         (b"<pre>10 PRINT &H1F;&O7</pre>", "10 PRINT &H1F;&O7"),
         (b"10 DATA 1,2,3,4,5,6,7,8,9\nBack to index", "10 DATA 1,2,3,4,5,6,7,8,9"),

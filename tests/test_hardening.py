@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,8 @@ import fuzz_ourselves
 import retrobasic
 from basic import pc
 from retrobasic.devices import printer
+
+RUN = [sys.executable, "-m", "retrobasic", "run", "test.bas", "--headless"]
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -50,16 +53,7 @@ def test_a_closed_pipe_ends_the_run_cleanly_and_keeps_its_files():
     Path("test.bas").write_text(
         '10 OPEN "O",1,"LOG":PRINT #1,"KEPT":LPRINT "TOO"\n20 PRINT 1:GOTO 20'
     )
-    command = [
-        sys.executable,
-        "-m",
-        "retrobasic",
-        "run",
-        "test.bas",
-        "--headless",
-        "--printer",
-        "p",
-    ]
+    command = [*RUN, "--printer", "p"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
@@ -70,18 +64,9 @@ def test_a_closed_pipe_ends_the_run_cleanly_and_keeps_its_files():
 @pytest.mark.skipif(sys.platform == "win32", reason="there is no signal to send")
 def test_ctrl_c_is_a_break_that_keeps_the_screen():
     Path("test.bas").write_text('10 PRINT "GO"\n20 A=1:GOTO 20')
-    command = [
-        sys.executable,
-        "-m",
-        "retrobasic",
-        "run",
-        "test.bas",
-        "--headless",
-        "--screen",
-        "s.txt",
-    ]
+    command = [*RUN, "--screen", "s.txt"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
-        process.send_signal(2)
+        process.send_signal(signal.SIGINT)
         assert (process.stdout.read()[:9], process.wait()) == (b"Break in ", 1)
     assert Path("s.txt").read_text(encoding="utf-8").startswith("GO\nBreak in ")

@@ -31,6 +31,13 @@ def test_one_line_can_tell_the_machine(text, machine):
     assert (listing.machine, listing.notes) == (machine, ())
 
 
+@pytest.mark.parametrize("text", ["10 A=1:PRINT “HELLO”", "10\xa0A=1\n20\xa0PRINT\xa0A"])
+def test_typography_in_a_windows_file_gets_a_note_with_its_cure(text, tmp_path):
+    path = tmp_path / "saved"
+    path.write_text(text, encoding="cp1252")
+    assert "save it as UTF-8" in read_listing(path).notes[0]
+
+
 def test_a_listing_that_suits_both_machines_is_not_guessed_at_in_silence():
     for text, machine in [('10 PRINT "HELLO"', "gwbasic"), ("10 LET A=1", "ts1000")]:
         listing = parse_listing(text)

@@ -23,36 +23,11 @@ from retrobasic.gwbasic.tokens import HIGHEST_LINE, LONGEST_LINE, tokenise
 
 GLUED_WORDS = (
     *("PRINT", "LPRINT", "INPUT", "LET", "IF", "THEN", "ELSE", "FOR", "TO", "STEP", "NEXT", "ON"),
-    *(
-        "GOTO",
-        "GOSUB",
-        "RETURN",
-        "DIM",
-        "READ",
-        "DATA",
-        "RESTORE",
-        "DEF",
-        "FN",
-        "REM",
-        "STOP",
-        "END",
-    ),
-    *("AND", "OR", "NOT", "USING", "POKE", "RANDOMIZE", "CLS", "LOCATE", "COLOR", "WHILE", "WEND"),
-    *(
-        "TAB(",
-        "SPC(",
-        "INT(",
-        "RND",
-        "ABS(",
-        "SGN(",
-        "SQR(",
-        "SIN(",
-        "COS(",
-        "TAN(",
-        "ATN(",
-        "LOG(",
-    ),
-    *("EXP(", "LEN(", "VAL(", "ASC(", "PEEK(", "CHR$", "STR$", "MID$", "LEFT$", "RIGHT$", "INKEY$"),
+    *("GOTO", "GOSUB", "RETURN", "DIM", "READ", "DATA", "RESTORE", "DEF", "FN", "REM", "STOP"),
+    *("END", "AND", "OR", "NOT", "USING", "POKE", "RANDOMIZE", "CLS", "LOCATE", "COLOR", "WHILE"),
+    *("WEND", "TAB(", "SPC(", "INT(", "RND", "ABS(", "SGN(", "SQR(", "SIN(", "COS(", "TAN("),
+    *("ATN(", "LOG(", "EXP(", "LEN(", "VAL(", "ASC(", "PEEK(", "CHR$", "STR$", "MID$", "LEFT$"),
+    *("RIGHT$", "INKEY$"),
 )
 """The keywords that older BASICs found even inside a run of letters."""
 MISSING_LINE = "stops the program with Undefined line number"
@@ -74,6 +49,7 @@ HINTS = {
 _TS1000_WORDS = {"AT", "TAB", "CODE", "LN", "ASN", "ACS"}
 _TS1000_SPELLINGS = re.compile(r"%[A-Z]%[A-Z]|\\[:.']{2}|\\##|[▘▝▖▗▞▚▛▜▙▟]|\[.\]\[.\]")
 _LINES_SAMPLED = 12
+_LONGEST_LISTED = 4 * LONGEST_LINE
 _PICTURES = {picture: chr(code) for code, picture in enumerate(shown(bytes(range(32))))}
 _CHARACTERS = set(bytes(range(256)).decode("cp437"))
 
@@ -101,10 +77,11 @@ def stored(lines: Mapping[int, str], comments: Sequence[str] = ()) -> bytes:
         if number > HIGHEST_LINE:
             raise RetrobasicError(f"line {number}: GW-BASIC's line numbers end at {HIGHEST_LINE}")
         try:
-            tokenised[number] = _tokenised(f"{number} ", text)
+            tokenised[number] = _tokenised(text, f"{number} ")
         except RetrobasicError as cause:
             raise RetrobasicError(f"line {number}: {cause}") from None
-        if (size := size + len(tokenised[number])) > LARGEST:
+        size += len(tokenised[number])
+        if size > LARGEST:  # it will be refused, so the rest need not be read
             break
     return _within_memory(lambda: assemble(tokenised))
 
@@ -116,20 +93,20 @@ def _within_memory(build: Callable[[], bytes]) -> bytes:
         raise RetrobasicError(f"the program is over GW-BASIC's {LARGEST} bytes") from None
 
 
-def _tokenised(label: str, text: str) -> bytes:
+def _tokenised(text: str, label: str = "") -> bytes:
     # LIST can make a line longer than could be typed, so a line passes if its tokens would fit.
     try:
-        tokens = tokenise(text[: 4 * LONGEST_LINE].encode("cp437", "replace"))
+        tokens = tokenise(text[:_LONGEST_LISTED].encode("cp437", "replace"))
     except MachineError:
         raise RetrobasicError("a whole number in it is too big") from None
-    if len(text) > 4 * LONGEST_LINE or min(len(label + text), len(tokens)) > LONGEST_LINE:
+    if len(text) > _LONGEST_LISTED or min(len(label + text), len(tokens)) > LONGEST_LINE:
         raise RetrobasicError(f"it is over GW-BASIC's {LONGEST_LINE} characters")
     return tokens
 
 
 def objection(text: str) -> Objection | None:
     try:
-        tokens = _tokenised("", text)
+        tokens = _tokenised(text)
     except RetrobasicError as cause:
         return Objection(str(cause), min(len(text), LONGEST_LINE))
     for statement in cut(0, scan(tokens)):
@@ -143,13 +120,13 @@ def objection(text: str) -> Objection | None:
 
 def _column_of(text: str, offset: int) -> int:
     """The start of the longest tail of the text whose tokens are those from `offset` on."""
-    tail = _tokenised("", text)[offset:]
+    tail = _tokenised(text)[offset:]
     return next((n for n in range(len(text)) if _is_tokenised_as(text[n:], tail)), len(text))
 
 
 def _is_tokenised_as(text: str, tokens: bytes) -> bool:
     try:
-        return _tokenised("", text) == tokens
+        return _tokenised(text) == tokens
     except RetrobasicError:
         return False
 
@@ -159,7 +136,7 @@ def looks_native(text: str) -> bool:
     if _TS1000_SPELLINGS.search(text):
         return False
     try:
-        lexemes = list(scan(_tokenised("", text)))
+        lexemes = list(scan(_tokenised(text)))
     except RetrobasicError:
         return False
     if any(kind is Kind.NAME and value in _TS1000_WORDS for kind, value, *_ in lexemes):
@@ -175,7 +152,7 @@ def steps(lines: Mapping[int, str]) -> list[Step]:
     fitting = {}
     for number, text in lines.items():
         try:
-            fitting[min(number, HIGHEST_LINE)] = _tokenised("", text)
+            fitting[min(number, HIGHEST_LINE)] = _tokenised(text)
         except RetrobasicError:
             fitting[min(number, HIGHEST_LINE)] = tokenise(b"REM")
     return outline(Program(_within_memory(lambda: assemble(fitting))))

@@ -49,8 +49,8 @@ class Checker:
         self._steps = self._rules.steps(self._lines)
 
     def problems(self) -> list[Problem]:
-        refused = list(self._refused_lines())
-        if self._source.machine == "ts1000" and not list(self._whole_program()):
+        refused, whole = list(self._refused_lines()), list(self._whole_program())
+        if self._source.machine == "ts1000" and not whole:
             # Taken together the lines are sound, as when one makes a variable called LEN.
             refused = [problem for problem in refused if problem.line in self._cures]
         found = [*refused, *self._doubtful_numbers(), *self._statements(), *self._subroutines()]
@@ -58,7 +58,7 @@ class Checker:
         if all(problem.line in self._cures for problem in refused):
             found += self._unreachable()
         if not refused:
-            found += self._whole_program()
+            found += whole
         return sorted(dict.fromkeys(found), key=lambda problem: problem.line)
 
     def _problem(self, line: int, kind: str, at: int | str, cause: str, cure: str) -> Problem:
@@ -106,8 +106,9 @@ class Checker:
             for name in re.findall(r"\w+", match[1] or match[2] or "")
         }
         for number, text in self._lines.items():
-            doubts = [*misread_numbers(text), *_LONE_LETTER.finditer(code_in(text))]
-            for match in doubts if number not in self._cures else []:
+            if number in self._cures:
+                continue
+            for match in [*misread_numbers(text), *_LONE_LETTER.finditer(code_in(text))]:
                 digits = rescanned(f"0{match[0]}", self._rules)[1:]
                 if match[0].upper() not in assigned and digits != match[0] and match[0][0] != "I":
                     cause = f"{match[0]} is never given a value, and looks like a misread number"
@@ -117,11 +118,9 @@ class Checker:
         for step in self._steps:
             yield from self._missing_lines(step)
             if step.lacks:
-                cause, cure = (
-                    f"there is no {step.lacks} to go with this",
-                    f"look for a lost {step.lacks}",
-                )
-                yield self._problem(step.line, "unpaired", r"FOR|NEXT|WHILE|WEND", cause, cure)
+                cause = f"there is no {step.lacks} to go with this"
+                cure = f"look for a lost {step.lacks}"
+                yield self._problem(step.line, "unpaired", step.keyword, cause, cure)
             if word := step.unemulated:
                 what = "runs a DOS command" if word == "SHELL" else "needs machine code"
                 cause, cure = f"{word} {what}, which is not emulated", "rewrite that part in BASIC"
@@ -148,7 +147,7 @@ class Checker:
 
     def _unreachable(self) -> Iterator[Problem]:
         for lines in flow.unreachable(self._steps):
-            which = f"lines {lines[0]} to {lines[-1]}" if lines[1:] else "this line"
+            which = f"lines {lines[0]} to {lines[-1]}" if len(lines) > 1 else "this line"
             cure = "look for a jump that is lost or wrong, or delete the dead code"
             yield self._problem(lines[0], "unreachable", "^", f"nothing leads to {which}", cure)
 

@@ -135,11 +135,13 @@ def _fits_on(survey: Survey, line: Line, row: Row) -> bool:
         return survey.is_within_code(row) or not is_sentence
     if text.rstrip().endswith(":") or not is_sound(text):
         return not _is_slip(survey, line, row) or is_sound(text + row.text)
-    joins = [f"{text} {row.text}", text + row.text]
-    if is_sound(joins[0]) and not reads_as_prose(row.text) and survey.is_within_code(row):
+    spaced, unspaced = f"{text} {row.text}", text + row.text
+    if is_sound(spaced) and not reads_as_prose(row.text) and survey.is_within_code(row):
         return True
-    goes_on = any(is_sound(j) or is_unfinished(j) or tail_of(j) == "string" for j in joins)
-    is_wrapped_again = len(row.text) >= survey.full or RUN_ON.search(row.text) is not None
-    return (goes_on or is_wrapped_again) and (
-        survey.is_code_like(row) or "~" in code_in(joins[1])[-1:]
+    goes_on = any(
+        is_sound(join) or is_unfinished(join) or tail_of(join) == "string"
+        for join in (spaced, unspaced)
     )
+    is_wrapped_again = len(row.text) >= survey.full or RUN_ON.search(row.text) is not None
+    ends_outside_code = code_in(unspaced).endswith("~")
+    return (goes_on or is_wrapped_again) and (survey.is_code_like(row) or ends_outside_code)

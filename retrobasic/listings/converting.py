@@ -6,7 +6,7 @@ from pathlib import Path
 from retrobasic.dialects import DIALECTS, dialect_of
 from retrobasic.errors import RetrobasicError
 from retrobasic.files import write_whole
-from retrobasic.listings.reading import Listing, read_listing, source_from_bytes
+from retrobasic.listings.reading import Listing, first_few, read_listing, source_from_bytes
 
 FORMATS = list(dict.fromkeys(name for each in DIALECTS.values() for name in each.listing.FORMATS))
 _TAPE_EXTENSIONS = (".p", ".81")
@@ -46,5 +46,6 @@ def _losses(listing: Listing, data: bytes) -> tuple[str, ...]:
         again = rules.spelled(source_from_bytes(data, listing.machine).listing().program)
     except RetrobasicError as error:
         return (f"the result will not read back: {error}",)
-    changed = [str(n) for n, text in rules.spelled(listing.program).items() if again.get(n) != text]
-    return (f"text cannot hold line {', '.join(changed[:8])} exactly",) if changed else ()
+    original = rules.spelled(listing.program)
+    changed = [number for number, text in original.items() if again.get(number) != text]
+    return (f"text cannot hold line {first_few(changed)} exactly",) if changed else ()

@@ -51,15 +51,20 @@ def misread_numbers(text: str) -> list[re.Match[str]]:
 
 def rescanned(text: str, rules: ListingRules) -> str:
     """With digits for letters in its numbers, and letters for digits in its keywords."""
-    keywords = {word.rstrip("($") for word in rules.GLUED_WORDS if len(word) > 1}
+    keywords = _bare_keywords(rules)
     changes = [(m, m[0].translate(_AS_DIGITS)) for m in misread_numbers(text) if not _is_name(m[0])]
     for word in re.finditer(r"\b\w+", code_in(text)):
         if not word[0].isalpha() or "l" in word[0]:
             letters = word[0].translate(_AS_LETTERS)
-            changes += [(word, letters)] * (letters in keywords)
+            if letters in keywords:
+                changes.append((word, letters))
     for match, better in changes:
         text = text[: match.start()] + better + text[match.end() :]
     return text
+
+
+def _bare_keywords(rules: ListingRules) -> set[str]:
+    return {word.rstrip("($") for word in rules.GLUED_WORDS}
 
 
 def _is_name(word: str) -> bool:
@@ -76,10 +81,9 @@ def _unglued_lines(lines: Lines, rules: ListingRules) -> dict[int, str]:
             parted = _unglued(statement, keyword, set())
             if parted != statement and rules.objection(parted) and not rules.objection(statement):
                 names.update(_NAME.findall(statement))
-    names -= {word.rstrip("($") for word in rules.GLUED_WORDS}
-    names -= {
-        name for name in names if keyword.sub("", name, count=1) in names - {name}
-    }  # LETSCORE
+    names -= _bare_keywords(rules)
+    # LETSCORE is no name if SCORE is one.
+    names -= {name for name in names if keyword.sub("", name, count=1) in names - {name}}
     parted_lines = {number: _unglued(text, keyword, names) for number, text in lines.items()}
     return {
         number: text
@@ -99,13 +103,27 @@ def _unglued(text: str, keyword: re.Pattern[str], names: set[str]) -> str:
         elif name and name[0].upper() in names and not result[-1:].isalpha():
             end = name.end()
         elif found:
-            end, word = found.end(), found[0].upper()
-            after = " " * (text[end : end + 1].isalnum() and word[-1].isalpha() and word != "FN")
-            result += " " * result[-1:].isalnum() + found[0] + after
-            position = end
-            end = len(text) if word == "REM" else end
-            end = (text + ":").index(":", end) if word == "DATA" else end
+            result += _set_apart(found, result)
+            position = found.end()
+            end = _end_of_literal_text(found)
         else:
             end = position + 1
         result, position = result + text[position:end], end
     return result
+
+
+def _set_apart(keyword: re.Match[str], before: str) -> str:
+    """The keyword, with a space on each side where it touches a letter or a digit."""
+    word, following = keyword[0], keyword.string[keyword.end() : keyword.end() + 1]
+    if following.isalnum() and word[-1].isalpha() and word.upper() != "FN":
+        word += " "
+    return f" {word}" if before[-1:].isalnum() else word
+
+
+def _end_of_literal_text(keyword: re.Match[str]) -> int:
+    """What follows REM or DATA holds no keywords."""
+    if keyword[0].upper() == "REM":
+        return len(keyword.string)
+    if keyword[0].upper() == "DATA":
+        return f"{keyword.string}:".index(":", keyword.end())
+    return keyword.end()

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from retrobasic.engine.outline import Step
 
-_CALLS = ("GOSUB", "ON ERROR")
+_NOT_PLAIN_JUMPS = ("GOSUB", "ON ERROR", "RESTORE", "RUN")
+_MOST_STEPS_IN_A_LINE = 60
 _NEED_NO_REACHING = {"REM", "DATA", "END", "STOP", "ELSE", "COMMON", "SAVE"}
 _MAY_NOT_GO_ON = {"IF", "ON", "GOSUB", "ELSE", "GOTO", "ERROR"}
 
@@ -51,30 +52,35 @@ def uncalled_entries(steps: Sequence[Step]) -> Iterator[tuple[int, int, int]]:
     """
     heads = {
         _past_remarks(steps, index)
-        for s in steps
-        for w, _, index in s.references
-        if w == "GOSUB" and index is not None
+        for step in steps
+        for keyword, _, index in step.references
+        if keyword == "GOSUB" and index is not None
     }
 
     def within(step: Step) -> list[int]:
-        return step.successors + _targets(step, [*_CALLS, "RESTORE", "RUN"])
+        return step.successors + _targets(step, _NOT_PLAIN_JUMPS)
 
     def outside(step: Step) -> list[int]:
         return [index for index in within(step) if _past_remarks(steps, index) not in heads]
 
     for index in sorted(_reached(steps, _entries(steps), outside)):
         step = steps[index]
-        is_sure = not any(
-            s.line == step.line and s.keyword in _MAY_NOT_GO_ON
-            for s in steps[max(index - 60, 0) : index + 1]
-        )
-        for target in _targets(step, [*_CALLS, "RESTORE", "RUN"]) + step.successors * is_sure:
+        targets = _targets(step, _NOT_PLAIN_JUMPS)
+        if _surely_goes_on(steps, index):
+            targets += step.successors
+        for target in targets:
             if _past_remarks(steps, target) in heads:
                 returns = [
                     steps[n].line for n in _reached(steps, [target], within) if steps[n].returns
                 ]
                 if returns:
                     yield step.line, steps[target].line, min(returns)
+
+
+def _surely_goes_on(steps: Sequence[Step], index: int) -> bool:
+    recent = steps[max(index - _MOST_STEPS_IN_A_LINE, 0) : index + 1]
+    line = steps[index].line
+    return not any(step.line == line and step.keyword in _MAY_NOT_GO_ON for step in recent)
 
 
 def _past_remarks(steps: Sequence[Step], index: int) -> int:

@@ -11,8 +11,7 @@ _FIRST = 10
 
 
 def has_labels(rows: list[str]) -> bool:
-    unindented = (row for row in rows if row[:1].isdigit())
-    return any(map(_LABEL.match, rows)) and not any(unindented)
+    return any(map(_LABEL.match, rows)) and not any(row[:1].isdigit() for row in rows)
 
 
 def numbered_rows(rows: list[str]) -> list[str]:

@@ -25,13 +25,15 @@ def layout_of(texts: list[str]) -> Layout:
         elif not row.text.strip():
             continue
         elif row.number is not None and _starts_line(survey, row, block):
-            block.append(line := Line(row.number, [row]))
+            line = Line(row.number, [row])
+            block.append(line)
         elif row.text.lstrip().startswith("#"):
             layout.comments.append(row.text.strip())
             line = None
         else:
             layout.left_out.append(row)
-            layout.blocks += [[]] if block else []
+            if block:
+                layout.blocks.append([])
             line = None
     return layout
 

@@ -1,9 +1,10 @@
 """From a name, a file or some text to a program that a machine can load."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from retrobasic.dialects import DIALECTS, ListingRules, dialect_of
@@ -13,8 +14,10 @@ from retrobasic.listings.bundled import bundled_programs
 from retrobasic.listings.cures import cures
 from retrobasic.listings.detection import detect_machine, likelier_machine
 from retrobasic.listings.lines import find_lines
+from retrobasic.listings.shapes import code_in
 from retrobasic.resources import PROGRAMS
 
+_MOST_LINES_NAMED = 8
 _UNDECIDED = (
     "the listing suits either machine equally, so it is taken for {};"
     " choose with --machine gwbasic or --machine ts1000"
@@ -59,7 +62,7 @@ class Source:
     def repaired(self) -> "Source":
         if not (found := cures(self.lines, self.rules)):
             return self
-        numbers = ", ".join(map(str, list(found)[:8])) + ", ..." * (len(found) > 8)
+        numbers = first_few(found)
         note = f"repaired {len(found)} of its lines ({numbers}); `retrobasic check` shows how"
         lines = self.lines | {number: cure.text for number, cure in found.items()}
         return replace(self, lines=lines, notes=(*self.notes, note), program=None)
@@ -67,6 +70,11 @@ class Source:
     def listing(self) -> Listing:
         program = self.program or self.rules.stored(self.lines, self.comments)
         return Listing(machine=self.machine, program=program, notes=self.notes, path=self.path)
+
+
+def first_few(numbers: Collection[int]) -> str:
+    named = ", ".join(map(str, islice(numbers, _MOST_LINES_NAMED)))
+    return f"{named}, ..." if len(numbers) > _MOST_LINES_NAMED else named
 
 
 def parse_listing(text: str, machine: str | None = None, *, repair: bool = False) -> Listing:
@@ -120,9 +128,22 @@ def source_from_bytes(data: bytes, machine: str | None) -> Source:
 
 def _from_text(text: str, machine: str | None, *, from_dos: bool = False) -> Source:
     lines, comments, notes = find_lines(text, from_dos=from_dos)
+    notes += _stray_letter_notes(lines)
     chosen = machine or detect_machine(lines.values(), comments)
     if not chosen:
         chosen = likelier_machine(lines.values())
         notes.append(_UNDECIDED.format(dialect_of(chosen).title))
     lines, more_notes = dialect_of(chosen).listing.normalised(lines)
     return Source(chosen, lines, (*notes, *more_notes), tuple(comments))
+
+
+def _stray_letter_notes(lines: dict[int, str]) -> list[str]:
+    """The PC may pass over such a letter in silence, and so print the wrong thing."""
+    for number, text in lines.items():
+        for character in code_in(text):
+            if character.isalpha() and not character.isascii():
+                return [
+                    f"line {number} has {character!r} in its code;"
+                    ' if the file was saved as Windows "ANSI", save it as UTF-8'
+                ]
+    return []

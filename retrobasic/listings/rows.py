@@ -6,17 +6,13 @@ from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from retrobasic.listings.run_together import RUN_ON
-from retrobasic.listings.shapes import (
-    code_in,
-    is_sound,
-    reads_as_prose,
-    starts_statement,
-)
+from retrobasic.listings.shapes import code_in, is_sound, reads_as_prose, starts_statement
 
 _NUMBERED = re.compile(r"\s*([0-9]{1,9})(?![0-9])(.*)", re.DOTALL)
 _COMMENT = re.compile(r"\s*#(?! ?\d+ *(?:$|[,:]|AS ))")  # but not a file's number
 _NARROWEST_WRAP = 20
 _WIDEST_SPACING = 4
+_NEARBY_ROWS = 6
 _FULL_SHARE = 0.7  # of the widest row; a proportional font wraps unevenly
 LONGEST_LOOK = 24  # rows of one line that are worth judging
 
@@ -29,8 +25,9 @@ class Row(NamedTuple):
 
     @classmethod
     def of(cls, position: int, text: str) -> "Row":
-        match = _NUMBERED.match(text)
-        return cls(position, text, *((int(match[1]), match[2]) if match else (None, text)))
+        if match := _NUMBERED.match(text):
+            return cls(position, text, int(match[1]), match[2])
+        return cls(position, text, None, text)
 
     @property
     def is_comment(self) -> bool:
@@ -95,7 +92,8 @@ class Survey:
         numbers, number = [], float("inf")
         for row in reversed(self.rows):
             numbers.append(number)
-            number = row.number or 0 if self.evident[row.position] else number
+            if row.number is not None and self.evident[row.position]:
+                number = row.number
         return numbers[::-1]
 
     def _run_on_lines(self) -> int:
@@ -112,15 +110,14 @@ class Survey:
 
     def is_code_like(self, row: Row) -> bool:
         code = code_in(row.rest)
-        in_same_case = (
-            self._has_lower_case or code.replace("l", "") == code.replace("l", "").upper()
-        )
+        letters = code.replace("l", "")  # an l may be a misread 1
+        in_same_case = self._has_lower_case or letters == letters.upper()
         if reads_as_prose(row.rest):
             return code.isupper() and is_sound(row.rest)
         return in_same_case or is_sound(row.rest)
 
     def is_within_code(self, row: Row) -> bool:
-        return any(self.evident[row.position + 1 : row.position + 6 * self.spacing])
+        return any(self.evident[row.position + 1 : row.position + _NEARBY_ROWS * self.spacing])
 
     def is_in_order(self, line: Line, row: Row) -> bool:
         return row.number is not None and line.number < row.number < self.upcoming[row.position]

@@ -9,16 +9,18 @@ from retrobasic.listings.shapes import STATEMENT, is_sound, is_unfinished, reads
 RUN_ON = re.compile(rf"(?:^|(?<=[\s\"]))([0-9]{{1,5}}) +(?={STATEMENT})")
 _MAY_FOLLOW_A_NUMBER = re.compile(r"GO|LEN|'", re.IGNORECASE)
 _LONGEST_LOOK = 2000  # characters of one line that are worth judging
+_LONGEST_LOOK_BACK = 300
+_BEYOND_ANY_LINE = 10**9
 
 Numbered = tuple[int, str]
 
 
 def parted(lines: Sequence[Numbered]) -> list[Numbered]:
     """A sound line is left whole, unless it is the only one or most lines are run together."""
-    limits = [number for number, _ in lines[1:]] + [10**9]
+    limits = [number for number, _ in lines[1:]] + [_BEYOND_ANY_LINE]
     pieces = [list(_pieces(line, limit)) for line, limit in zip(lines, limits, strict=True)]
     are_faulty = [
-        bool(each[1:]) and not is_sound(line[1]) for line, each in zip(lines, pieces, strict=True)
+        len(each) > 1 and not is_sound(line[1]) for line, each in zip(lines, pieces, strict=True)
     ]
     found = sum(len(each) - 1 for each, faulty in zip(pieces, are_faulty, strict=True) if faulty)
     everywhere = len(lines) == 1 or found >= len(lines)
@@ -54,9 +56,8 @@ def _is_whole(text: str, after: str) -> bool:
 
 def _may_start(text: str, match: re.Match[str]) -> bool:
     """Not the 5 of `IF A > 5 GOTO 10`. The stars of `REM ** A **` are no operator, though."""
-    before = text[max(match.start() - 300, 0) : match.start()]
-    *_, previous = None, *RUN_ON.finditer(before)
-    statement = before[previous.end() :] if previous else before
+    before = text[max(match.start() - _LONGEST_LOOK_BACK, 0) : match.start()]
+    statement = RUN_ON.split(before)[-1]
     may_follow = _MAY_FOLLOW_A_NUMBER.match(text, match.end())
     is_operand = may_follow and is_unfinished(statement[-20:].replace("(", ""))
     return not is_operand or tail_of(statement) != "code"

@@ -51,9 +51,10 @@ def code_in(text: str) -> str:
 
 def tail_of(text: str) -> str:
     """What the text ends within: `string`, `remark`, `data`, or `code`."""
-    *_, last = None, *_NOT_CODE.finditer(text)
-    if last is None or last.end() < len(text):
+    matches = list(_NOT_CODE.finditer(text))
+    if not matches or matches[-1].end() < len(text):
         return "code"
+    last = matches[-1]
     if last[0].startswith('"'):
         return "string" if last[0].count('"') == 1 else "code"
     return "data" if text[: last.start()].upper().endswith("DATA") else "remark"
@@ -77,7 +78,10 @@ def reads_as_prose(text: str) -> bool:
     run = 0
     for word in code_in(text.replace("'", "’")).split():
         match = _WORD.fullmatch(word)
-        run = run + (len(match[1]) > 1 and match[1].upper() not in KEYWORDS) if match else 0
+        if not match:
+            run = 0
+        elif len(match[1]) > 1 and match[1].upper() not in KEYWORDS:
+            run += 1
         if run >= _SENTENCE_WORDS:
             return True
     return False

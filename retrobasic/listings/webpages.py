@@ -12,7 +12,7 @@ from html.entities import html5
 from retrobasic.errors import RetrobasicError
 from retrobasic.listings.shapes import code_in
 
-MOST_TAGS = 30_000
+_MOST_TAGS = 30_000
 
 _MOST_ESCAPINGS = 2  # a forum may escape what was escaped already
 _ROW = re.compile(r"[^\r\n]+")
@@ -26,9 +26,9 @@ _ATTRIBUTE = r"""\s+[\w:.@-]+=(?:"[^"]*"|'[^']*'|[^\s>]+)"""
 _STRAY_BRACKET = re.compile(rf"<(?![!/?]|[A-Za-z][\w:-]*(?:{_ATTRIBUTE}|\s+[a-z-]{{5,}}\b)*\s*/?>)")
 _ENTITY = re.compile(r"&(?:[a-z]{2,8}|#\d{1,7}|#x[0-9a-f]{1,6});", re.IGNORECASE)
 _STRAY_AMPERSAND = re.compile(r"&(?=H[0-9A-F]+\b|O[0-7])", re.IGNORECASE)
-# What the curly quotes and no-break spaces of a Windows "ANSI" file are in code page 437.
-_ANSI_TYPOGRAPHY = re.compile(r"^[\sá]*\d+(?:á[A-Za-z]| [A-Za-z][ -}]*ô[^ôö]*ö)")
 _FORUM_TAG = re.compile(r"\[/?code(?:=\w+)?\]", re.IGNORECASE)
+_QUOTED_LINE = re.compile(r"^(?:> ?)+ *\d+ ", re.MULTILINE)
+_UNQUOTED_LINE = re.compile(r"^ *\d+ ", re.MULTILINE)
 _QUOTED_ROW = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _CURLY_QUOTES = dict.fromkeys("“”„″", '"') | dict.fromkeys("‘’′", "'")
 _ODD_SPACES = dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f", " ")
@@ -37,24 +37,20 @@ _DASHES = dict.fromkeys("‐‑–−", "-")
 
 
 def is_page(text: str) -> bool:
-    return any(_MARKUP.search(_bare(row)) for row in _ROW.findall(text) if "<" in row)
+    return any(_MARKUP.search(_outside_strings(row)) for row in _ROW.findall(text) if "<" in row)
 
 
 def undo_typography(text: str, *, from_dos: bool) -> tuple[str, list[str]]:
     """The text, and the name of each thing undone. In DOS, the no-break space is a character."""
     undone = []
-    if any(_ANSI_TYPOGRAPHY.search(_bare(row)) for row in _ROW.findall(text) if not row.isascii()):
-        text = text.encode("cp437", "replace").decode("cp1252", "replace")
-        undone.append("Windows characters")
-        from_dos = False
     for _ in range(_MOST_ESCAPINGS):
-        if any(_has_entity(_bare(row)) for row in _ROW.findall(text) if "&" in row):
+        if any(_has_entity(_outside_strings(row)) for row in _ROW.findall(text) if "&" in row):
             text = _ENTITY.sub(lambda match: _unescaped(match[0]), text)
             undone.append("HTML entities")
-    if len(re.findall(r"(?m)^(?:> ?)+ *\d+ ", text)) > len(re.findall(r"(?m)^ *\d+ ", text)):
+    if len(_QUOTED_LINE.findall(text)) > len(_UNQUOTED_LINE.findall(text)):
         text = _QUOTED_ROW.sub("", text)
         undone.append("e-mail quoting")
-    if any(_FORUM_TAG.search(_bare(row)) for row in _ROW.findall(text) if "[" in row):
+    if any(_FORUM_TAG.search(_outside_strings(row)) for row in _ROW.findall(text) if "[" in row):
         text = _FORUM_TAG.sub("\n", text)
     for name, table, anywhere in (
         ("no-break spaces", _ODD_SPACES | _INVISIBLES, not from_dos),
@@ -68,7 +64,7 @@ def undo_typography(text: str, *, from_dos: bool) -> tuple[str, list[str]]:
     return text, list(dict.fromkeys(undone))
 
 
-def _bare(row: str) -> str:
+def _outside_strings(row: str) -> str:
     return code_in(row) if _NUMBERED.match(row) else row
 
 
@@ -93,8 +89,8 @@ def _is_code(row: str) -> bool:
 
 
 def text_of_page(page: str) -> str:
-    if page.count("<") > MOST_TAGS:
-        raise RetrobasicError(f"the page is over the limit of {MOST_TAGS:,} tags")
+    if page.count("<") > _MOST_TAGS:
+        raise RetrobasicError(f"the page is over the limit of {_MOST_TAGS:,} tags")
     from bs4 import BeautifulSoup
     from bs4.element import NavigableString
 

@@ -38,15 +38,17 @@ class Joiner:
         ]
         self._keeps_spaces = sum(row[-1] == " " for row in self._broken) > len(self._broken) / 3
         # If only lone words reach the full width, they stuck out past the real margin.
-        self._cuts_long_words = any(len(row) == self._width and row.split()[1:] for row in rows)
+        self._cuts_long_words = any(
+            len(row) == self._width and len(row.split()) > 1 for row in rows
+        )
         self.doubts: list[str] = []
-        self._is_hard = self._settle(lines)
+        self._is_hard = self._is_hard_wrapped(lines)
 
     @property
     def wrapped(self) -> bool:
         return bool(self._broken)
 
-    def _settle(self, lines: Sequence[Line]) -> bool:
+    def _is_hard_wrapped(self, lines: Sequence[Line]) -> bool:
         """A hard wrap cuts every row at one column; a soft one swaps a space for the break."""
         full = sum(len(row) == self._width for row in self._broken)
         if not self._broken or full < _HARD_SHARE * len(self._broken):
@@ -56,14 +58,15 @@ class Joiner:
         )
         if are_indented or all(row.endswith(" ") for row in self._broken):
             return False
-        wrapped = [line for line in lines if line.rows[1:]]
+        wrapped = [line for line in lines if len(line.rows) > 1]
         hard, soft = (
             sum(is_sound(self._join(line, way)) for line in wrapped) for way in (True, False)
         )
         if hard != soft or full > _CONVINCING:
             return hard >= soft
         lead = self._words_cut_in_two(lines)
-        is_hard = 2 * lead + (full - 1) + (self._width in _USUAL_WIDTHS) > 0
+        evidence = 2 * lead + full - 1  # one full row shows nothing: some row must be the widest
+        is_hard = evidence >= 0 if self._width in _USUAL_WIDTHS else evidence > 0
         self.doubts.append(
             f"line {wrapped[0].number} is wrapped at column {self._width}, where a space may or may"
             f" not have been lost; it is read {'without' if is_hard else 'with'} one"
@@ -84,8 +87,10 @@ class Joiner:
                 elif tail_of(before) == "code" and _parts_words(before, after):
                     lead -= 1
                 elif start:
-                    lead += bool(end) and end + start[0] in known
-                    lead -= start[0] in known and (end in known or before[-1].isdigit())
+                    if end and end + start[0] in known:
+                        lead += 1
+                    if start[0] in known and (end in known or before[-1].isdigit()):
+                        lead -= 1
         return lead
 
     def joined(self, line: Line) -> str:
@@ -93,7 +98,7 @@ class Joiner:
 
     def _join(self, line: Line, hard: bool) -> str:
         text = line.rows[0].rest
-        for (_, before, *_), (_, after, *_) in pairwise(line.rows):
+        for before, after in pairwise(row.text for row in line.rows):
             if (
                 before.endswith("\\")
                 and after[0].isspace()
@@ -105,12 +110,14 @@ class Joiner:
             elif self._keeps_spaces:
                 text += after[self._margin :]
             else:
-                text += self._lost(text, before, after.lstrip()) + after.lstrip()
+                text += self._lost_space(text, before, after.lstrip()) + after.lstrip()
         return text
 
-    def _lost(self, text: str, before: str, after: str) -> str:
+    def _lost_space(self, text: str, before: str, after: str) -> str:
         if before.endswith(" ") or not after:
             return ""
+        if before.isspace():
+            return " "
         word = before.split()[-1] + after.split()[0]
         was_too_long = len(before) == self._width and len(word) > self._width - self._margin
         if was_too_long and tail_of(text) == "code":

@@ -15,11 +15,17 @@ from retrobasic.ts1000.tokens import NEWLINE, TOKENS
 _BLOCKS = {plain(bytes([code])): code for code in (*range(128, 136), *range(1, 9))}
 _BLOCKS |= {"🮐": 136, "🮏": 9, "🮎": 10, "🮑": 137, "🮒": 138, "░": 8}
 _GREYS = {",,": 9, "~~": 10}
+_CODE_SPELLINGS = {"^": "**", "↑": "**", "\t": " "}
 _NAMED = TOKENS | {"NEWLINE": NEWLINE}
 _OURS = {spelling for spelling in [*SPELLINGS.values(), *OTHER_SPELLINGS] if len(spelling) > 1}
 _AVAILABLE = {*CODES, *OTHER_SPELLINGS}
 _STATEMENTS = {"GOTO": "GO +TO", "GOSUB": "GO +SUB", "CONT": "CONTINUE", "RAND": "RANDOMI[SZ]E"}
 
+_LONG_KEYWORD = re.compile(
+    "(?:^ *|THEN +)(?:"
+    + "|".join(f"(?P<{word}>{long})" for word, long in _STATEMENTS.items())
+    + ")$"
+)
 _BRACKETS = re.compile(r"\[([^\[\]]+)\]")
 _BACKSLASHED = re.compile(r"\\([0-9A-Za-z].?)")
 _HEX = re.compile(r"[0-9A-Fa-f]{2}")
@@ -69,7 +75,8 @@ class Conventions:
         return result
 
     def _line(self, number: int, text: str) -> str:
-        if text.count('%"') and (text.count('"') - text.count('%"') - text.count('\\"')) % 2:
+        plain_quotes = text.count('"') - text.count('%"') - text.count('\\"')
+        if '%"' in text and plain_quotes % 2 == 1:
             text = text.replace('%"', f'{self._stand_in("%", number)}"')  # as in "100%"
         code, is_remark, quoted = "", text.lstrip().upper().startswith("REM"), False
         for piece in _PIECE.finditer(text):
@@ -83,9 +90,7 @@ class Conventions:
     def _in_code(self, piece: re.Match[str], number: int) -> str:
         if piece[0].isascii() and piece[0].isalnum():
             return piece[0].upper()
-        return {"^": "**", "↑": "**", "\t": " "}.get(piece[0]) or self._in_text(
-            piece, number, code=True
-        )
+        return _CODE_SPELLINGS.get(piece[0]) or self._in_text(piece, number, code=True)
 
     def _in_text(self, piece: re.Match[str], number: int, *, code: bool = False) -> str:
         if name := piece["braced"]:
@@ -126,13 +131,6 @@ class Conventions:
     def _stand_in(self, character: str, number: int) -> str:
         capital = character.upper()[0] if character.isalpha() else character
         return self._lacked.setdefault(character, (number, lookalike(capital, _AVAILABLE)))[1]
-
-
-_LONG_KEYWORD = re.compile(
-    "(?:^ *|THEN +)(?:"
-    + "|".join(f"(?P<{word}>{long})" for word, long in _STATEMENTS.items())
-    + ")$"
-)
 
 
 def _with_short_keyword(code: str) -> str:

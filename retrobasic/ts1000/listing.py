@@ -67,18 +67,21 @@ def stored(lines: Mapping[int, str], comments: Sequence[str] = ()) -> bytes:
     )
     if len(parts.get("system", b"")) == len(tape.system_variables[_HEAD:]):
         tape.system_variables[_HEAD:] = parts["system"]
-    start = next((int(match[1]) for match in map(_START.fullmatch, comments) if match), None)
-    offsets = [
-        line.offset for line in Program(program).lines if start is not None and line.number >= start
-    ]
-    tape.system_variables.set_word(
-        system.NXTLIN, system.PROGRAM + min(offsets, default=len(program))
-    )
+    tape.system_variables.set_word(system.NXTLIN, system.PROGRAM + _start_offset(program, comments))
     given, image = bytes(tape.system_variables[_HEAD:]), tape.image()
     if image[_POINTERS] == given[_POINTERS]:  # nothing has moved, so no other byte need change
         image = given + image[len(given) :]
     read_tape(image)  # the comments may have been damaged
     return image
+
+
+def _start_offset(program: bytes, comments: Sequence[str]) -> int:
+    """Of the line at which the tape starts itself, or else of the program's end."""
+    start = next(filter(None, map(_START.fullmatch, comments)), None)
+    if not start:
+        return len(program)
+    offsets = (line.offset for line in Program(program).lines if line.number >= int(start[1]))
+    return min(offsets, default=len(program))
 
 
 def _typed(lines: Mapping[int, str]) -> bytes:
@@ -90,7 +93,8 @@ def _typed(lines: Mapping[int, str]) -> bytes:
             tokenised[number] = _accepted(text, names)
         except Refused as refusal:
             raise RetrobasicError(f"the TS1000 refuses line {number}: {refusal.reason}") from None
-        if (size := size + len(tokenised[number]) + LINE_OVERHEAD) > _LARGEST:
+        size += len(tokenised[number]) + LINE_OVERHEAD
+        if size > _LARGEST:
             raise RetrobasicError(f"the program passes the TS1000's 16K at line {number}")
     return assemble(tokenised)
 

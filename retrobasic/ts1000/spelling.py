@@ -64,7 +64,9 @@ def _pieces(codes: bytes) -> list[str]:
             pieces.append(spelled_in_full(bytes([code])))
         else:
             word = KEYWORDS[code]
-            before = " " * (word[0].isalpha() and pieces[-1][-1:] not in " (,;=+-*/<>")
-            pieces.append(before + word + " " * (word[0].isalpha() and code > QUOTE_IMAGE))
+            is_word = word[0].isalpha()
+            before = " " if is_word and pieces[-1][-1:] not in " (,;=+-*/<>" else ""
+            after = " " if is_word and code > QUOTE_IMAGE else ""
+            pieces.append(before + word + after)
             remark = word == "REM"
     return pieces
