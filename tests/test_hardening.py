@@ -9,6 +9,8 @@ import fuzz_ourselves
 import retrobasic
 from basic import pc
 from retrobasic.devices import printer
+from retrobasic.gwbasic.program import assemble
+from retrobasic.gwbasic.tokens import tokenise
 
 RUN = [sys.executable, "-m", "retrobasic", "run", "test.bas", "--headless"]
 
@@ -70,3 +72,9 @@ def test_ctrl_c_is_a_break_that_keeps_the_screen():
         process.send_signal(signal.SIGINT)
         assert (process.stdout.read()[:9], process.wait()) == (b"Break in ", 1)
     assert Path("s.txt").read_text(encoding="utf-8").startswith("GO\nBreak in ")
+
+
+def test_a_tokenised_line_too_long_to_type_runs():
+    tokens = tokenise(b'A$="' + b"X" * 300 + b'":N=PEEK(VARPTR(A$))')
+    Path("long.bas").write_bytes(b"\xff" + assemble({10: tokens}))
+    assert retrobasic.run("long.bas").variables["N!"] == 300 % 256

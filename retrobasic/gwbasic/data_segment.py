@@ -164,7 +164,7 @@ class DataSegment:
 def _packed(value: Any) -> bytes:
     """A string's own bytes are its length and its address."""
     if isinstance(value, bytes):
-        return bytes([len(value)]) + _word(getattr(value, "address", 0))
+        return bytes([len(value) % 256]) + _word(getattr(value, "address", 0))
     return pack(value)
 
 
@@ -175,5 +175,5 @@ def _head(name: str, value: object) -> bytes:
     head = bytes([SIZE[type_of(name)], first, letters[1], len(rest), *rest])
     if not isinstance(value, Array):
         return head
-    shape = bytes([len(value.sizes)]) + b"".join(map(_word, reversed(value.sizes)))
+    shape = bytes([len(value.sizes) % 256]) + b"".join(map(_word, reversed(value.sizes)))
     return head + _word(len(shape) + value.byte_size) + shape
