@@ -57,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Start-up makes many objects and no garbage; looking for it less often saves 25 ms.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        sys.stdout.reconfigure(errors="replace", write_through=False)
     try:
         status = retrobasic_command.main(arguments, "retrobasic", standalone_mode=False)
         sys.stdout.flush()

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
+from typing import BinaryIO
 
 from retrobasic.cli.messages import note
 from retrobasic.errors import RetrobasicError, explained
@@ -12,28 +14,36 @@ _DEFAULT_PRINTER = Path("printer.txt")
 
 
 class OutputFile:
-    """Written as the run goes, and never held open, so that a crash loses nothing."""
+    """Written as the run goes, with nothing held back, so that a crash loses nothing."""
 
     def __init__(self, path: Path, what: str) -> None:
         self.path = path
         self.what = what
+        self._appending: BinaryIO | None = None
 
     def check(self) -> None:
         """Fail now rather than after the game, and leave no trace."""
         existed = os.path.lexists(self.path)
         self.append(b"")
+        self.close()
         if not existed:
             self.path.unlink()
 
     def append(self, data: bytes) -> None:
-        self._write(data, "ab")
+        with explained(f"write the {self.what} {self.path}"):
+            self._appending = self._appending or self.path.open("ab")
+            self._appending.write(data)
+            self._appending.flush()
 
     def replace(self, data: bytes) -> None:
-        self._write(data, "wb")
+        with explained(f"write the {self.what} {self.path}"):
+            self.path.write_bytes(data)
 
-    def _write(self, data: bytes, mode: str) -> None:
-        with explained(f"write the {self.what} {self.path}"), self.path.open(mode) as file:
-            file.write(data)
+    def close(self) -> None:
+        file, self._appending = self._appending, None
+        if file:
+            with suppress(OSError):  # `append` has reported whatever could not be flushed
+                file.close()
 
 
 class DefaultPrinter(OutputFile):

@@ -3,7 +3,7 @@
 import math
 import signal
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -87,7 +87,9 @@ def play(
         keyboard.on_key = lambda key: recording.append(spell_key(key).encode())
 
     caption = f"{Path(title).name} - {DIALECTS[machine_name].title}"
-    with _ctrl_c_as_break(frontend), frontend.showing(machine, caption):
+    with ExitStack() as opened, _ctrl_c_as_break(frontend), frontend.showing(machine, caption):
+        for output in outputs:
+            opened.callback(output.close)
         outcome = program(machine)
         if outcome is None or options.prompt or frontend.live:
             outcome = machine.converse(outcome)
