@@ -16,7 +16,7 @@ def test_the_page_is_up_to_date(path):
 
 
 @pytest.mark.parametrize(
-    ("path", "tokens"), zip(PAGES, [gwbasic_tokens, ts1000_tokens], strict=True)
+    ("path", "tokens"), list(zip(PAGES, [gwbasic_tokens, ts1000_tokens], strict=True))
 )
 def test_every_keyword_is_described(path, tokens):
     keywords = {word.rstrip("(") for word in tokens.TOKENS if word[0].isalpha()}

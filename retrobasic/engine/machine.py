@@ -87,7 +87,7 @@ class Machine(ABC):
             outcome = self.supervise(command)
         return outcome
 
-    def flush(self) -> None:  # noqa: B027 (a machine without files has nothing to do)
+    def flush(self) -> None:
         """Write out whatever the program has left in open files."""
 
     def keyboard_help(self) -> KeyboardHelp:

@@ -66,6 +66,8 @@ def command(
 
     pool = parse_pool(" ".join(words), sets)
     if wants_odds or plot:
+        if rolls > 1:
+            raise RetrobasicError("--rolls rolls the pool, so it cannot go with --odds or --plot")
         odds = pool.odds()
         if plot:
             with figure_saved_to(plot) as figure:

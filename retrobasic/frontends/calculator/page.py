@@ -1,6 +1,7 @@
 """What the calculator's screens have in common."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from textwrap import wrap
 
@@ -13,7 +14,7 @@ BUTTON_ROW = Rect(MARGIN, 572, look.WIDTH - 2 * MARGIN, 32)
 _GAP = 8
 
 
-class Page:
+class Page(ABC):
     """The pages that are open form a stack, and the last is the one shown."""
 
     title = ""
@@ -28,8 +29,9 @@ class Page:
     def busy(self) -> bool:
         return False
 
+    @abstractmethod
     def widgets(self) -> Sequence[Widget]:
-        raise NotImplementedError
+        """What is on the page now."""
 
     def draw(self, canvas: Canvas) -> None:
         """Everything but the widgets."""

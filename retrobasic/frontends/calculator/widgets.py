@@ -1,5 +1,6 @@
 """Buttons, switches and spinners. A screen makes them afresh each time, so they hold no state."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 
@@ -11,7 +12,7 @@ _STEP_WIDTH, _NUMBER_WIDTH, _HANDLE_WIDTH = 22, 40, 18
 
 
 @dataclass
-class Widget:
+class Widget(ABC):
     """In a label, `&` marks the letter that is its key."""
 
     area: Rect
@@ -36,8 +37,9 @@ class Widget:
     def click(self, x: int, y: int) -> None:
         self.press()
 
+    @abstractmethod
     def draw(self, canvas: Canvas, focused: bool, hovered: bool) -> None:
-        raise NotImplementedError
+        """Paint it as it stands."""
 
     def _draw_label(self, canvas: Canvas, x: int, colour: Colour = look.BLACK) -> None:
         top = self.area.centery - LETTER_HEIGHT // 2
