@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import shutil
 from pathlib import Path
 
 from retrobasic.errors import RetrobasicError, explained
@@ -30,16 +31,22 @@ def read_text(path: Path, what: str) -> str:
     return decoded(read_bytes(path, what))
 
 
-def write_whole(path: Path, data: bytes, what: str) -> None:
+def replace_whole(path: Path, data: bytes | bytearray) -> None:
     """All or nothing: if this fails, any older file of the name is left whole."""
+    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        draft.write_bytes(data)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, data: bytes, what: str) -> None:
+    """Write a file that the user named, with any fault explained."""
     with explained(f"write the {what} {path}"):
         if path.exists() and not path.is_file():  # a device, such as /dev/stdout
             path.write_bytes(data)
-            return
-        target = path.resolve()
-        draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
-        try:
-            draft.write_bytes(data)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        else:
+            replace_whole(path.resolve(), data)

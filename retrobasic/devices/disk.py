@@ -6,13 +6,14 @@ which each dialect turns into its machine's errors.
 
 import errno
 import os
-import secrets
 import shutil
 import weakref
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
+
+from retrobasic.files import replace_whole
 
 Name = Sequence[str]
 
@@ -95,14 +96,7 @@ class Disk:
         if path.exists() and not path.is_file():
             raise _fault(errno.EISDIR)
         self._check_room(len(data) - self._made.get(path, 0))
-        draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
-        try:
-            draft.write_bytes(data)
-            if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_whole(path, data)
         self._made[path] = len(data)
 
     def remove(self, name: Name) -> None:
