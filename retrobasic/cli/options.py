@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -55,6 +55,7 @@ clock = click.option(
     metavar="ISO",
     help="Freeze the PC's clock, e.g. at 1993-06-01T12:00:00.",
 )
+as_json = click.option("--json", "as_json", is_flag=True, help="Give the result as JSON.")
 
 _RUNNING = [
     click.option("--terminal", is_flag=True, help="Show the live screen in this terminal."),
@@ -97,8 +98,13 @@ _RUNNING = [
 ]
 
 
-def running(command: Command) -> Command:
-    """The options that `playing.RunOptions` holds."""
-    for option in reversed(_RUNNING):
+def with_all(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+    """Add the options so that the help lists them in the order given."""
+    for option in reversed(options):
         command = option(command)
     return command
+
+
+def running(command: Command) -> Command:
+    """The options that `playing.RunOptions` holds."""
+    return with_all(command, _RUNNING)

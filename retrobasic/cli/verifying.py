@@ -15,8 +15,6 @@ from retrobasic.errors import RetrobasicError
 from retrobasic.files import read_text
 from retrobasic.verify.pairing import MATCHES
 
-as_json = click.option("--json", "as_json", is_flag=True, help="Give the result as JSON.")
-
 
 def pairing(max_steps: int, timeout: float) -> Callable[[Command], Command]:
     """The arguments and options that choose what is compared, and how."""
@@ -47,13 +45,7 @@ def pairing(max_steps: int, timeout: float) -> Callable[[Command], Command]:
             help=f"Stop a script after this long ({timeout:g}).",
         ),
     ]
-
-    def decorate(command: Command) -> Command:
-        for option in reversed(shared):
-            command = option(command)
-        return command
-
-    return decorate
+    return lambda command: options.with_all(command, shared)
 
 
 @contextmanager

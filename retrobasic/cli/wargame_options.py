@@ -16,14 +16,12 @@ _SHARED = [
         help="Roll with this machine's RND, not a modern generator.",
     ),
     click.option("--plot", type=options.FILE, metavar="FILE", help="Save the chart as a picture."),
-    click.option("--json", "as_json", is_flag=True, help="Give the results as JSON."),
+    options.as_json,
 ]
 
 
 def dice_and_output(command: options.Command) -> options.Command:
-    for option in reversed(_SHARED):
-        command = option(command)
-    return command
+    return options.with_all(command, _SHARED)
 
 
 def print_json(report: Mapping[str, object]) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from retrobasic.cli import verifying
+from retrobasic.cli import options, verifying
 from retrobasic.cli.audit_report import CAVEAT, in_plain_words
 from retrobasic.cli.options import FILE
 from retrobasic.files import read_text
@@ -14,7 +14,7 @@ from retrobasic.verify import audit
 
 @click.command("audit")
 @click.argument("printout", type=FILE)
-@verifying.as_json
+@options.as_json
 @verifying.unjudged_if_interrupted()
 def command(printout: Path, as_json: bool) -> int:
     """Say whether the randomizer could have made a play-by-mail PRINTOUT.

@@ -17,7 +17,7 @@ _SHOWN_EITHER_SIDE = 70
 @click.argument("listing")
 @options.machine
 @options.repair
-@click.option("--json", "as_json", is_flag=True, help="Give the result as JSON.")
+@options.as_json
 def command(listing: str, machine: str | None, repair: bool, as_json: bool) -> int:
     """Report every fault and doubt in LISTING, each with its line, its cause and a cure.
 

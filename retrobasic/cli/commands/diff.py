@@ -19,7 +19,7 @@ from retrobasic.verify.comparing import MAX_STEPS, RUN_SECONDS
 @click.option("--port-keys", type=FILE, metavar="FILE", help="Other keys for the port.")
 @options.seed
 @click.option("--html", type=FILE, metavar="FILE", help="Also write the result as a web page.")
-@verifying.as_json
+@options.as_json
 @verifying.unjudged_if_interrupted()
 def command(
     original: str,

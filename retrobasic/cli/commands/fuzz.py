@@ -42,7 +42,7 @@ from retrobasic.verify.fuzzing import MAX_STEPS, RUN_SECONDS, RUNS, SCRIPT_RUNS
     metavar="DIR",
     help="The folder for the findings' key files (findings).",
 )
-@verifying.as_json
+@options.as_json
 @verifying.unjudged_if_interrupted()
 def command(
     original: str,

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from retrobasic.cli import options, verifying
+from retrobasic.cli import options
 from retrobasic.cli.options import FILE
 from retrobasic.cli.plotting import figure_saved_to
 from retrobasic.cli.rng_report import in_plain_words
@@ -47,7 +47,7 @@ from retrobasic.verify.streams import FORMATS, MOST_SIDES, stream
 )
 @click.option("--test", is_flag=True, help="Report how good the numbers are instead.")
 @click.option("--plot", type=FILE, metavar="FILE", help="Test, and draw the result too.")
-@verifying.as_json
+@options.as_json
 def command(
     machine: str,
     seed: int | None,
