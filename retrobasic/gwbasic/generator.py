@@ -2,9 +2,9 @@
 
 from retrobasic.gwbasic.numbers.binary import Number, pack
 
-_MULTIPLIER = 214013
-_INCREMENT = 2531011
-_MODULUS = 1 << 24
+MULTIPLIER = 214013
+INCREMENT = 2531011
+MODULUS = 1 << 24
 _POWER_ON_STATE = 0x4FC752
 
 
@@ -25,8 +25,8 @@ class Generator:
     def draw(self) -> float:
         if self._seed is not None:
             self.randomize(0)
-        self.state = (_MULTIPLIER * self.state + _INCREMENT) % _MODULUS
-        return self.state / _MODULUS
+        self.state = (MULTIPLIER * self.state + INCREMENT) % MODULUS
+        return self.state / MODULUS
 
     def rnd(self, argument: float) -> float:
         """Zero repeats the last number, and a negative argument starts a sequence of its own."""
@@ -34,7 +34,7 @@ class Generator:
             self.randomize(0)
         if argument < 0:
             self.state = int.from_bytes(pack(argument)[:3], "little")
-        return self.draw() if argument else self.state / _MODULUS
+        return self.draw() if argument else self.state / MODULUS
 
     def randomize(self, argument: Number) -> None:
         """Replace the top two bytes of the state. The low byte stays, so history still shows."""
@@ -42,4 +42,4 @@ class Generator:
         bits = int.from_bytes(data[-2:], "little") ^ int.from_bytes(data[-4:-2], "little")
         if self._seed is not None:
             bits, self._seed = self._seed, None
-        self.state = (_MULTIPLIER * (bits << 8 | self.state & 0xFF) + _INCREMENT) % _MODULUS
+        self.state = (MULTIPLIER * (bits << 8 | self.state & 0xFF) + INCREMENT) % MODULUS

@@ -1,7 +1,7 @@
 """The random number generator behind RND and RAND."""
 
-_MULTIPLIER = 75
-_MODULUS = 65537
+MULTIPLIER = 75
+MODULUS = 65537
 
 
 class Generator:
@@ -11,5 +11,5 @@ class Generator:
         self.state = seed
 
     def draw(self) -> float:
-        self.state = _MULTIPLIER * (self.state + 1) % _MODULUS - 1
+        self.state = MULTIPLIER * (self.state + 1) % MODULUS - 1
         return self.state / 65536

@@ -12,6 +12,7 @@ from retrobasic.dialects import dialect_of
 from retrobasic.gwbasic import generator as pc_generator
 from retrobasic.gwbasic.numbers import decimal as pc_decimal
 from retrobasic.ports import pc, timex
+from retrobasic.ts1000 import generator as ts_generator
 from retrobasic.ts1000.numbers import decimal as ts_decimal
 
 Integers = NDArray[np.int64]
@@ -74,10 +75,15 @@ def _pc_printed(value: float) -> str:
 
 _MODELS = {
     "gwbasic": Model(
-        Congruence(214013, 2531011, 1 << 24), 1 << 24, _pc_start, pc.below, _pc_printed
+        Congruence(pc_generator.MULTIPLIER, pc_generator.INCREMENT, pc_generator.MODULUS),
+        pc_generator.MODULUS,
+        _pc_start,
+        pc.below,
+        _pc_printed,
     ),
     "ts1000": Model(
-        Congruence(75, 74, 65537),
+        # The machine's m * (state + 1) - 1, multiplied out.
+        Congruence(ts_generator.MULTIPLIER, ts_generator.MULTIPLIER - 1, ts_generator.MODULUS),
         1 << 16,
         lambda seed: seed or 0,
         timex.below,
