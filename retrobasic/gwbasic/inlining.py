@@ -10,7 +10,6 @@ from retrobasic.engine.emitter import MACHINE, Emitter
 from retrobasic.gwbasic.numbers import integer, single
 from retrobasic.gwbasic.numbers.single import LARGEST, SAFE_GAIN, SMALLEST, SPLITTER
 
-_EXACTLY = {"+": single.add, "-": single.subtract, "*": single.multiply, "/": single.divide}
 _HIGHEST_BY_ROUNDING: dict[Callable[..., int], int] = {
     integer.rounded: integer.HIGHEST,
     integer.byte: 255,
@@ -19,26 +18,31 @@ _HIGHEST_BY_ROUNDING: dict[Callable[..., int], int] = {
 
 
 def _is_ordinary_constant(code: str) -> bool:
-    """Adding such a number exactly can neither overflow nor underflow."""
+    """Adding such a number can neither overflow nor underflow."""
     return code[0].isdigit() and 1e-20 < float(code) < 1e20
 
 
 def single_arithmetic(out: Emitter, a: str, symbol: str, b: str) -> str:
     if symbol == "/" and not _is_ordinary_constant(b):
-        exact = out.temporary(f"{a} / {b} if {b} else 0.0")
+        by_zero = out.invocation(single.divided_by_zero, a, MACHINE)
+        exact = out.temporary(f"{a} / {b} if {b} else {by_zero}")
     else:
         exact = out.temporary(f"{a} {symbol} {b}")
     out.line(f"spread = {exact} * {SPLITTER}")
-    result = out.temporary(f"spread - (spread - {exact})")
-    # Squaring is quicker than abs. Zero goes the long way, which keeps it from being negative.
-    usual = f"{SMALLEST**2} <= {result} * {result} <= {LARGEST**2}"
+    result = out.temporary(f"{exact} - spread + spread")
+    is_inexact, is_doubtful = f"{result} != {exact}", f"{result} / {exact} >= {SAFE_GAIN}"
     if symbol == "*":
-        usual += f" and {result} / {exact} < {SAFE_GAIN}"
-    elif symbol in "+-":
-        is_safe = _is_ordinary_constant(a) or _is_ordinary_constant(b)
-        usual = f"{result} == {exact}" + ("" if is_safe else f" and {usual}")
-    with out.when(f"not ({usual})"):
-        out.line(f"{result} = {out.invocation(_EXACTLY[symbol], a, b, MACHINE)}")
+        with out.when(f"{is_inexact} and {is_doubtful}"):
+            out.line(f"{result} = {out.invocation(single.cut_and_rounded, exact)}")
+    elif symbol != "/":
+        addend = b if symbol == "+" else f"-{b}"
+        with out.when(f"{is_inexact} and ({a} * {addend} < 0.0 or {is_doubtful})"):
+            out.line(f"{result} = {out.invocation(single.inexact_sum, a, addend, result)}")
+        if _is_ordinary_constant(a) or _is_ordinary_constant(b):
+            return result
+    # Squaring is quicker than abs.
+    with out.when(f"not {SMALLEST**2} <= {result} * {result} <= {LARGEST**2} and {result}"):
+        out.line(f"{result} = {out.invocation(single.in_range, result, MACHINE)}")
     return result
 
 

@@ -1,15 +1,22 @@
 """Double precision, computed in integers."""
 
 from dataclasses import dataclass
+from math import ldexp, trunc
 
 from retrobasic.gwbasic.errors import Code, Faults
 from retrobasic.gwbasic.numbers import single, stepwise
-from retrobasic.gwbasic.numbers.stepwise import DOUBLE_BITS, SINGLE_BITS, UNIT_BITS
+from retrobasic.gwbasic.numbers.stepwise import DOUBLE_BITS, GUARD_BITS, SINGLE_BITS, UNIT_BITS, UNITS_IN_ONE
 
 ONE = 1 << UNIT_BITS
 _FRACTION = ONE - 1
 _FEWEST_BITS, _MOST_BITS = UNIT_BITS - 127, UNIT_BITS + 127
 _LARGEST = (ONE << 127) - (ONE << 127 - DOUBLE_BITS)
+_ROUNDING = {
+    size: (1 << size - DOUBLE_BITS - 1, -1 << size - DOUBLE_BITS)
+    for size in range(_FEWEST_BITS, _MOST_BITS)
+}
+"""Half of the last place, and a mask of the places, for each size that must round within range."""
+_CLOSE_TO_A_TIE = (31, 32)  # in 64ths of the last place
 
 
 @dataclass(order=True, slots=True, unsafe_hash=True)
@@ -35,25 +42,38 @@ ZERO = Double(0)
 
 
 def widen(number: float) -> Double:
-    return Double(stepwise.to_units(number))
+    return Double(trunc(number * UNITS_IN_ONE))
 
 
 def narrow(number: Double, faults: Faults) -> float:
-    """To single precision, where halves go away from zero rather than to even."""
-    magnitude = abs(number.units)
-    spare = max(magnitude.bit_length() - SINGLE_BITS, 1)
-    rounded = stepwise.from_units((magnitude + (1 << spare - 1)) >> spare << spare)
+    rounded = to_single(abs(number.units))
     return single.in_range(-rounded if number.units < 0 else rounded, faults)
+
+
+def to_single(magnitude: int) -> float:
+    """Halves go away from zero, rather than to even."""
+    spare = max(magnitude.bit_length() - SINGLE_BITS, 1)
+    return ldexp((magnitude >> spare - 1) + 1 >> 1, spare - UNIT_BITS)
 
 
 def _rounded(units: int, faults: Faults) -> Double:
     """To the nearest double, with a tie going to the even one."""
-    spare = units.bit_length() - DOUBLE_BITS
-    if spare > 0:
-        units = (units + (1 << spare - 1) - 1 + (units >> spare & 1)) >> spare << spare
-    if _FEWEST_BITS <= units.bit_length() <= _MOST_BITS:
-        return Double(units)
-    return ZERO if units.bit_length() < _FEWEST_BITS else _largest(Code.OVERFLOW, units, faults)
+    rounding = _ROUNDING.get(units.bit_length())
+    if rounding is None:
+        return _rounded_into_range(units, faults)
+    half, places = rounding
+    raised = units + half
+    rounded = raised & places
+    return Double(rounded if rounded != raised else rounded & places << 1)
+
+
+def _rounded_into_range(units: int, faults: Faults) -> Double:
+    magnitude = stepwise.nearest_even(abs(units), DOUBLE_BITS)
+    if magnitude.bit_length() < _FEWEST_BITS:
+        return ZERO
+    if magnitude > _LARGEST:
+        return _largest(Code.OVERFLOW, units, faults)
+    return Double(-magnitude if units < 0 else magnitude)
 
 
 def _largest(fault: Code, sign: int, faults: Faults) -> Double:
@@ -62,19 +82,22 @@ def _largest(fault: Code, sign: int, faults: Faults) -> Double:
 
 
 def add(a: Double, b: Double, faults: Faults) -> Double:
-    """The machine's sticky bit can sway only a sum that is close to a tie, on one side of it."""
-    x, y = a.units, b.units
-    exact = x + y
-    spare = exact.bit_length() - DOUBLE_BITS
-    if spare >= 3 and -DOUBLE_BITS <= x.bit_length() - y.bit_length() <= DOUBLE_BITS:
-        eighths = abs(exact) >> spare - 3 & 7
-        if eighths != 4 and (eighths not in (2, 3) or (x < 0) == (y < 0)):
-            return _rounded(exact, faults)
-    return _rounded(stepwise.add(x, y, DOUBLE_BITS), faults)
+    return _sum(a.units, b.units, faults)
 
 
 def subtract(a: Double, b: Double, faults: Faults) -> Double:
-    return add(a, Double(-b.units), faults)
+    return _sum(a.units, -b.units, faults)
+
+
+def _sum(a: int, b: int, faults: Faults) -> Double:
+    """Bits that fall off the guard byte can sway only a sum that is very close to a tie."""
+    total, distance = a + b, abs(a.bit_length() - b.bit_length())
+    if distance >= GUARD_BITS and (
+        distance > DOUBLE_BITS
+        or total >> total.bit_length() - DOUBLE_BITS - 6 & 63 in _CLOSE_TO_A_TIE
+    ):
+        total = stepwise.add(a, b)
+    return _rounded(total, faults)
 
 
 def multiply(a: Double, b: Double, faults: Faults) -> Double:

@@ -3,15 +3,16 @@
 import math
 
 from retrobasic.gwbasic.errors import SILENT, STRICT, BasicError, Code, Faults, require
-from retrobasic.gwbasic.numbers import double, single, stepwise
+from retrobasic.gwbasic.numbers import double, single
 from retrobasic.gwbasic.numbers.binary import doubles, singles
 from retrobasic.gwbasic.numbers.double import ONE, Double
 from retrobasic.gwbasic.numbers.single import (
     SAFE_GAIN,
-    SMALLEST,
     SPLITTER,
     add,
+    cut_and_rounded,
     divide,
+    inexact_sum,
     multiply,
     subtract,
 )
@@ -27,17 +28,24 @@ _TWO_PI, _HALF_PI, _SIXTH_OF_PI, _ROOT_OF_3, _TAN_15_DEGREES, _LN_OF_2, _LOG2_OF
 )
 (_TURNS_PER_RADIAN,) = doubles("0B444E6E83F9227E")
 _QUARTER = ONE // 4
+_SAFE_GAIN_SQUARED = SAFE_GAIN**2
+_SLIGHT = 2.0**-16  # a term any larger is within 24 bits of every coefficient
 
 
 def _polynomial(x: float, coefficients: list[float]) -> float:
+    """Horner's rule, with `multiply` and `add` written out: calling them takes twice as long."""
     total = coefficients[0]
     for coefficient in coefficients[1:]:
         exact = total * x
         spread = exact * SPLITTER
-        product = spread - (spread - exact)
-        if not (abs(product) >= SMALLEST and product / exact < SAFE_GAIN):
-            product = multiply(total, x, SILENT)
-        total = add(product, coefficient, SILENT)
+        product = exact - spread + spread
+        if product * product > exact * exact * _SAFE_GAIN_SQUARED:
+            product = cut_and_rounded(exact)
+        exact = product + coefficient
+        spread = exact * SPLITTER
+        total = exact - spread + spread
+        if total * total > exact * exact or (total != exact and -_SLIGHT < product < _SLIGHT):
+            total = inexact_sum(product, coefficient, total)
     return total
 
 
@@ -51,17 +59,14 @@ def sqr(x: float) -> float:
     return single.nearest(math.sqrt(x))
 
 
-def _part_of_a_turn(angle: float) -> int:
+def _turns(angle: float) -> int:
     """In the units of a double."""
-    turns = nearest_even(to_units(abs(angle)) * _TURNS_PER_RADIAN.units, DOUBLE_BITS)
-    return (turns >> UNIT_BITS) % ONE
+    return nearest_even(to_units(abs(angle)) * _TURNS_PER_RADIAN.units >> UNIT_BITS, DOUBLE_BITS)
 
 
 def _sine_of_turns(turns: int) -> float:
-    quadrant, within = divmod(turns % ONE, _QUARTER)
-    if quadrant % 2:
-        within = stepwise.add(_QUARTER, -within, DOUBLE_BITS)
-    x = double.narrow(Double(within), SILENT)
+    quadrant, within = turns >> UNIT_BITS - 2 & 3, turns & _QUARTER - 1
+    x = double.to_single(_QUARTER - within if quadrant % 2 else within)
     sine = multiply(x, _TWO_PI, SILENT) if x < 2.0**-13 else _odd_polynomial(x, _SINE)
     return 0.0 - sine if quadrant >= 2 else sine
 
@@ -70,13 +75,16 @@ def sin(angle: float) -> float:
     """The sine of an angle in radians."""
     if abs(angle) < 2.0**-10:
         return angle
-    sine = _sine_of_turns(_part_of_a_turn(angle))
+    sine = _sine_of_turns(_turns(angle))
     return 0.0 - sine if angle < 0 else sine
 
 
 def cos(angle: float) -> float:
     """The cosine of an angle in radians."""
-    return _sine_of_turns(stepwise.add(_part_of_a_turn(angle), _QUARTER, DOUBLE_BITS))
+    turns = _turns(angle)
+    if turns >= ONE:  # its fraction is then so short that adding a quarter rounds nothing
+        return _sine_of_turns(turns + _QUARTER)
+    return _sine_of_turns(double.add(Double(turns), Double(_QUARTER), SILENT).units)
 
 
 def tan(angle: float, faults: Faults) -> float:

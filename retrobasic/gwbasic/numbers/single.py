@@ -1,36 +1,55 @@
-"""Single precision, computed in the host's floats. The tests hold it to `stepwise`."""
+"""Single precision, computed in the host's floats.
 
-from math import copysign, frexp, ldexp, trunc
+A result is first rounded to the nearest single. The machine's own rounding gives another only
+just above a tie, so a cheap test says when to look closer.
+"""
+
+from math import copysign, floor, frexp, ldexp, trunc, ulp
 
 from retrobasic.gwbasic.errors import Code, Faults
-from retrobasic.gwbasic.numbers import stepwise
-from retrobasic.gwbasic.numbers.stepwise import SINGLE_BITS
+from retrobasic.gwbasic.numbers.stepwise import GUARD_BITS, SINGLE_BITS
 
 SMALLEST = 2.0**-128
 LARGEST = 2.0**127 - 2.0**103
 
-SPLITTER = 2.0 ** (53 - SINGLE_BITS) + 1
-_PRODUCT_BITS = 27
-SAFE_GAIN = 1 + 0.375 * 2.0**-SINGLE_BITS
-"""The machine drops all but 27 bits of a product or a sum of like signs before it rounds. That
-can matter only if rounding to nearest would raise the magnitude by this factor or more."""
+_HOST_BITS = 53
+_KEPT_BITS = 27
+SPLITTER = 2.0 ** (_HOST_BITS - SINGLE_BITS) + 1
+SAFE_GAIN = 1 + 0.37 * 2.0**-SINGLE_BITS
+"""The machine drops all but 27 bits of a product or a sum before it rounds. That can matter only
+if rounding to nearest would raise the magnitude by 3/8 of a place, and so by this factor."""
+
+_SPLITTER_FOR_EVEN = 2.0 ** (_HOST_BITS - SINGLE_BITS + 1) + 1
+_LAST_KEPT_BIT = 2.0 ** (_HOST_BITS - _KEPT_BITS)  # in the host's last places
+_LAST_GUARD_BIT = 2.0 ** (_HOST_BITS - SINGLE_BITS - GUARD_BITS)
 _FAR_APART = 2.0**SINGLE_BITS
-_ROOMY_BITS = 60
+_STICKY_BITS = [0x20, 0x3F, 0x3F, 0x3F, 0x3E, 0x3C, 0x38, 0x30]
+"""Each single-bit shift leaves a copy of the sticky bit below it. These are the guard bits that
+hold one, by the aligned operand's length modulo 8."""
 
 
 def nearest(number: float) -> float:
     """Round to 24 bits, ties to even. This is Veltkamp's split, thrice as fast as `struct`.
 
-    Hot paths write its two lines out, since a call costs more than they do.
+    Hot paths write its two lines out, since a call costs more than they do. In this order they
+    never give a negative zero.
     """
     spread = number * SPLITTER
-    return spread - (spread - number)
+    return number - spread + spread
 
 
 def nearest_away(number: float) -> float:
     """Round to 24 bits with ties away from zero, as narrowing a double does."""
     fraction, exponent = frexp(number)
     return ldexp(trunc(fraction * _FAR_APART + copysign(0.5, fraction)), exponent - SINGLE_BITS)
+
+
+def cut_and_rounded(number: float) -> float:
+    """Drop all but 27 bits, and then round."""
+    unit = ulp(number) * _LAST_KEPT_BIT
+    cut = trunc(number / unit) * unit
+    spread = cut * SPLITTER
+    return cut - spread + spread
 
 
 def in_range(number: float, faults: Faults) -> float:
@@ -44,41 +63,28 @@ def in_range(number: float, faults: Faults) -> float:
 def add(a: float, b: float, faults: Faults) -> float:
     exact = a + b
     spread = exact * SPLITTER
-    total = spread - (spread - exact)
+    total = exact - spread + spread
     if total != exact:
-        gain = total / exact
-        if a * b > 0:
-            is_right = gain < SAFE_GAIN
-        else:
-            is_right = gain < 1 and -_FAR_APART < a / b < -1 / _FAR_APART
-        if not is_right:
-            total = _awkward_sum(a, b, exact, total)
+        total = inexact_sum(a, b, total)
     return total if SMALLEST <= abs(total) <= LARGEST else in_range(total, faults)
 
 
-def _awkward_sum(a: float, b: float, exact: float, rounded: float) -> float:
-    exponent_a, exponent_b = frexp(a)[1], frexp(b)[1]
-    if abs(exponent_a - exponent_b) > SINGLE_BITS:
-        return a if exponent_a > exponent_b else b
-    if (a < 0) == (b < 0):
-        carried = frexp(exact)[1] > max(exponent_a, exponent_b)
-        return _cut_and_rounded(exact) if carried else rounded
-    if abs(exponent_a - exponent_b) <= 2:  # then the guard byte loses nothing
+def inexact_sum(a: float, b: float, rounded: float) -> float:
+    """The machine's sum, given the single that is nearest to the true one."""
+    spread = rounded * _SPLITTER_FOR_EVEN
+    if rounded - spread + spread == rounded:  # the machine errs only by seeing a tie, to even
         return rounded
-    fraction, exponent = frexp(rounded)
-    if not (rounded / exact > 1 and fraction * _FAR_APART % 2):
+    if a * a < b * b:
+        a, b = b, a
+    if rounded / (a + b) < 1.0 and b / a < -1 / _FAR_APART:
         return rounded
-    # Any scale will do that leaves room for the smaller operand's guard byte.
-    unit = ldexp(1.0, exponent - _ROOMY_BITS)
-    return stepwise.add(trunc(a / unit), trunc(b / unit), SINGLE_BITS) * unit
-
-
-def _cut_and_rounded(number: float) -> float:
-    """The machine drops all but 27 bits before it rounds."""
-    fraction, exponent = frexp(number)
-    cut = ldexp(trunc(fraction * 2.0**_PRODUCT_BITS), exponent - _PRODUCT_BITS)
-    spread = cut * SPLITTER
-    return spread - (spread - cut)
+    unit = copysign(ulp(a) * _LAST_GUARD_BIT, b)
+    aligned = floor(b / unit)
+    if aligned < 0x80:  # under half of the larger's last place, so it is ignored
+        return a
+    at_or_above_lowest_one = aligned | floor(-b / unit)
+    aligned |= at_or_above_lowest_one & _STICKY_BITS[aligned.bit_length() % 8]
+    return cut_and_rounded(a + aligned * unit)
 
 
 def subtract(a: float, b: float, faults: Faults) -> float:
@@ -88,9 +94,9 @@ def subtract(a: float, b: float, faults: Faults) -> float:
 def multiply(a: float, b: float, faults: Faults) -> float:
     exact = a * b
     spread = exact * SPLITTER
-    product = spread - (spread - exact)
+    product = exact - spread + spread
     if product != exact and product / exact >= SAFE_GAIN:
-        product = _cut_and_rounded(exact)
+        product = cut_and_rounded(exact)
     return product if SMALLEST <= abs(product) <= LARGEST else in_range(product, faults)
 
 
