@@ -38,6 +38,10 @@ class Emitter:
         self.line(f"{name} = {code}")
         return name
 
+    def named(self, code: str) -> str:
+        """Code to use several times over: a temporary, unless it is a name or a number already."""
+        return self.temporary(code) if code.endswith(")") else code
+
     def invocation(self, function: Callable[..., object], *arguments: str) -> str:
         """Code for a call, not yet emitted."""
         return f"{self.constant(function)}({', '.join(arguments)})"
@@ -45,6 +49,10 @@ class Emitter:
     def call(self, function: Callable[..., object], *arguments: str) -> str:
         """Call `function` at this point, and give the name that holds its result."""
         return self.temporary(self.invocation(function, *arguments))
+
+    def throw(self, error: type[Exception], *arguments: object) -> None:
+        """Raise a new exception at this point."""
+        self.line(f"raise {self.invocation(error, *map(self.constant, arguments))}")
 
     def when(self, condition: str) -> AbstractContextManager[None]:
         return self._block(f"if {condition}:")

@@ -140,9 +140,7 @@ class Compiler(StatementCompiler[Type]):
         try:
             yield
         except BasicError as fault:
-            self.out.line(
-                f"raise {self.out.constant(BasicError)}(*{self.out.constant(fault.args)})"
-            )
+            self.out.throw(BasicError, *fault.args)
 
     def place(self, tree: Node) -> Value:
         """A variable or an element that is about to be assigned to."""

@@ -34,7 +34,7 @@ _ARITHMETIC: dict[str, dict[Type, Callable[..., object]]] = {
     "/": {SINGLE: single.divide, DOUBLE: double.divide},
 }
 _INTEGER_ARITHMETIC = {"+": "{} + {}", "-": "{} - {}", "*": "{} * {}"}
-_WHOLE_DIVISION = {"\\": integer.quotient, "MOD": integer.remainder}
+_WHOLE_DIVISION = {"\\": ("//", integer.quotient), "MOD": ("%", integer.remainder)}
 _LOGIC = {
     "AND": "{} & {}",
     "OR": "{} | {}",
@@ -181,19 +181,22 @@ class Expressions(ExpressionCompiler[Type]):
                 Value(f"{v.code}.0", SINGLE) if v.code.isdigit() else v for v in (left, right)
             )
         a, b = self.convert(left, common), self.convert(right, common)
+        if common is DOUBLE:
+            a, b = f"{a}.units", f"{b}.units"
         operator = _RELATIONS["".join(sorted(relation.value))]
         return self.result(f"-1 if {a} {operator} {b} else 0", INTEGER)
 
     def arithmetic(self, left: Value, symbol: Token, right: Value) -> Value:
         types = {left.type, right.type}
         if symbol == "+" and types == {STRING}:
-            return Value(self.out.call(values.joined, left.code, right.code), STRING)
+            return self._joined(left.code, right.code)
         common = DOUBLE if DOUBLE in types else SINGLE
         a, b = self.convert(left, common), self.convert(right, common)
         in_floats = self.out.invocation(_ARITHMETIC[symbol][common], a, b, MACHINE)
         if common is DOUBLE:
             return self.result(in_floats, DOUBLE)
         if not (types <= _WHOLE and symbol in _INTEGER_ARITHMETIC):
+            a, b = (self.out.named(code) for code in (a, b))
             return Value(inlining.single_arithmetic(self.out, a, symbol, b), SINGLE)
         result = self.out.temporary(_INTEGER_ARITHMETIC[symbol].format(left.code, right.code))
         spills = f"not {integer.LOWEST} <= {result} <= {integer.HIGHEST}"
@@ -201,9 +204,19 @@ class Expressions(ExpressionCompiler[Type]):
             self.out.line(f"{result} = {in_floats}")
         return Value(result, SPILLING)
 
+    def _joined(self, left: str, right: str) -> Value:
+        text = self.result(f"{left} + {right}", STRING)
+        with self.out.when(f"len({text.code}) > {values.LONGEST_STRING}"):
+            self.out.throw(BasicError, Code.STRING_TOO_LONG)
+        return text
+
     def whole_division(self, left: Value, symbol: Token, right: Value) -> Value:
         a, b = self.convert(left, INTEGER), self.convert(right, INTEGER)
-        return Value(self.out.call(_WHOLE_DIVISION[symbol], a, b, MACHINE), SPILLING)
+        operator, division = _WHOLE_DIVISION[symbol]
+        slowly = self.out.invocation(division, a, b, MACHINE)
+        # Python agrees with BASIC unless a sign is negative, and only a divisor of 0 or -1 spills.
+        type_ = INTEGER if b.isdigit() and int(b) else SPILLING
+        return self.result(f"{a} {operator} {b} if {a} >= 0 < {b} else {slowly}", type_)
 
     def raised(self, base: Value, exponent: Value) -> Value:
         a, b = self.convert(base, SINGLE), self.convert(exponent, SINGLE)

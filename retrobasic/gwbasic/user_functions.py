@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 from retrobasic.gwbasic.compiler import Definition, Function
@@ -39,7 +40,7 @@ class UserFunctions(dict[str, Definition]):
             if self._depth == _DEEPEST:
                 raise BasicError(Code.OUT_OF_MEMORY)
             machine.devices.host.attend()
-        parameters = [converted(*pair, machine) for pair in zip(arguments, takes, strict=True)]
+        parameters = map(converted, arguments, takes, repeat(machine))
         self._depth += 1
         try:
             return body(machine, machine.variables.values, *parameters)

@@ -38,10 +38,3 @@ def converted(value: Number | bytes, wanted: Type, faults: Faults) -> Any:
     if isinstance(value, Double):
         return double.narrow(value, faults)
     return double.widen(value) if wanted is DOUBLE else float(value)
-
-
-def joined(left: bytes, right: bytes) -> bytes:
-    text = left + right
-    if len(text) > LONGEST_STRING:
-        raise BasicError(Code.STRING_TOO_LONG)
-    return text

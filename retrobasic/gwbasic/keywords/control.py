@@ -119,12 +119,14 @@ def on_gosub(compiler: Compiler, choice: Node, lines: Node) -> None:
 
 
 def _chosen(compiler: Compiler, choice: Node, lines: Node) -> str:
+    """Code for the index of the chosen line, or None."""
+    out, starts, place = compiler.out, compiler.program.line_starts, compiler.value(choice, BYTE)
     numbers = [line.value if isinstance(line, Token) else 0 for line in lines.children]
-    return compiler.perform(_choose, compiler.value(choice, BYTE), compiler.out.constant(numbers))
-
-
-def _choose(machine: GwBasic, choice: int, lines: list[int]) -> int | None:
-    return machine.program.index_of(lines[choice - 1]) if 1 <= choice <= len(lines) else None
+    targets = {n: starts.get(number) for n, number in enumerate(numbers, 1)}
+    if undefined := {n for n, target in targets.items() if target is None}:
+        with out.when(f"{place} in {out.constant(undefined)}"):
+            out.throw(BasicError, Code.UNDEFINED_LINE_NUMBER)
+    return out.call(targets.get, place)
 
 
 @command("END")

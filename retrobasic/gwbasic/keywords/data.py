@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from contextlib import suppress
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +11,7 @@ from lark import Token
 from retrobasic.engine.grammar import Node
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.data_items import DataItem
-from retrobasic.gwbasic.errors import STRICT, BasicError, Code
+from retrobasic.gwbasic.errors import BasicError, Code
 from retrobasic.gwbasic.values import converted
 from retrobasic.gwbasic.vocabulary import ADDRESS, Type, command, rule
 
@@ -41,22 +40,19 @@ def read(compiler: Compiler, *targets: Node) -> None:
 
 
 def _next_item(machine: GwBasic, wanted: Type) -> Any:
-    items = machine.compilation.data
-    if machine.data_position >= len(items):
-        raise BasicError(Code.OUT_OF_DATA)
-    item = items[machine.data_position]
-    value = item.constants.get(wanted)
+    try:
+        item = machine.compilation.data[machine.data_position]
+    except IndexError:
+        raise BasicError(Code.OUT_OF_DATA) from None
+    value = item[wanted]
     if value is None:
-        return _read_afresh(machine, item, wanted)
+        return _faulty_item(machine, item, wanted)
     machine.data_position += 1
     return value
 
 
-def _read_afresh(machine: GwBasic, item: DataItem, wanted: Type) -> Any:
-    """Like a literal, an item is converted only once, unless that brings a fault to report."""
-    with suppress(BasicError):
-        if (constant := item.field.value(wanted, STRICT)) is not None:
-            item.constants[wanted] = converted(constant, wanted, STRICT)
+def _faulty_item(machine: GwBasic, item: DataItem, wanted: Type) -> Any:
+    """Read an item so that its fault is reported. One that is no number is not used up."""
     value = item.field.value(wanted, machine)
     if value is None:
         raise BasicError(Code.SYNTAX_ERROR, item.line)

@@ -49,7 +49,7 @@ def convert(number: Number) -> Number:
 def floor(number: Number) -> Number:
     """The largest whole number that is not above it."""
     if isinstance(number, float):
-        return float(math.floor(number))
+        return number // 1.0
     return double.floor(number) if isinstance(number, Double) else number
 
 
@@ -64,7 +64,7 @@ def fix(number: Number) -> Number:
 @function("ABS", NUMBER, gives=NUMBER)
 def absolute(number: Number) -> Number:
     """The number without its sign."""
-    return abs(number) if isinstance(number, Double) else integer.spilled(abs(number))
+    return integer.spilled(abs(number)) if isinstance(number, int) else abs(number)
 
 
 @function("SGN", NUMBER, gives=INTEGER)

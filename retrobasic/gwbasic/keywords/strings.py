@@ -47,7 +47,7 @@ def code(text: bytes) -> int:
 @function("CHR$", BYTE, gives=STRING)
 def character(number: int) -> bytes:
     """The character that has this code."""
-    return bytes([number])
+    return number.to_bytes()
 
 
 @function("LEFT$", STRING, BYTE, gives=STRING)

@@ -5,7 +5,13 @@ from math import ldexp, trunc
 
 from retrobasic.gwbasic.errors import Code, Faults
 from retrobasic.gwbasic.numbers import single, stepwise
-from retrobasic.gwbasic.numbers.stepwise import DOUBLE_BITS, GUARD_BITS, SINGLE_BITS, UNIT_BITS, UNITS_IN_ONE
+from retrobasic.gwbasic.numbers.stepwise import (
+    DOUBLE_BITS,
+    GUARD_BITS,
+    SINGLE_BITS,
+    UNIT_BITS,
+    UNITS_IN_ONE,
+)
 
 ONE = 1 << UNIT_BITS
 _FRACTION = ONE - 1
