@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Container, Iterable
-from typing import NamedTuple
+from itertools import repeat
 
 from retrobasic.devices.host import FRAME_SECONDS, Break, Closed, Host
 from retrobasic.devices.keys import CTRL_C, Key, split_keys
@@ -10,11 +10,6 @@ from retrobasic.devices.keys import CTRL_C, Key, split_keys
 
 class OutOfKeys(Exception):
     """The program wants a key and none will ever come."""
-
-
-class _Stroke(NamedTuple):
-    key: Key
-    by_hand: bool
 
 
 class Keyboard:
@@ -27,7 +22,8 @@ class Keyboard:
         """Told of each key as the program takes it."""
         self.held: Key | None = None
         self._host = host
-        self._waiting: deque[_Stroke] = deque()
+        self._waiting: deque[tuple[Key, bool]] = deque()
+        """Each key, and whether it was typed by hand."""
         self._tapped: Key | None = None
         self._more_to_come = False
 
@@ -37,7 +33,7 @@ class Keyboard:
         return not (self._host.live or self._more_to_come)
 
     def press(self, keys: Iterable[Key], *, by_hand: bool = False) -> None:
-        self._waiting.extend([_Stroke(key, by_hand) for key in keys])
+        self._waiting.extend(zip(keys, repeat(by_hand)))
 
     def hold(self, key: Key | None) -> None:
         """Say which key a person's finger is on now."""
@@ -52,7 +48,7 @@ class Keyboard:
             text = self.supply()
             self._more_to_come = text is not None
             self.press(split_keys(text or ""))
-        return self._given(self._waiting.popleft().key) if self._waiting else None
+        return self._given(self._waiting.popleft()[0]) if self._waiting else None
 
     def wait(self) -> Key:
         """The next key, however long it takes. Ctrl+C is Break, typed or scripted."""
@@ -75,23 +71,23 @@ class Keyboard:
 
         A scripted key counts as down at the moment that it is asked for.
         """
-        while self._waiting and self._waiting[0].by_hand:
+        while self._waiting and self._waiting[0][1]:
             self._waiting.popleft()
         down = self.held or self._tapped
         return self.poll() or (down and self._given(down))
 
     def claim(self, keys: Container[Key]) -> list[Key]:
         """Take these keys out of turn, if a person has typed them."""
-        claimed = [stroke for stroke in self._waiting if stroke.by_hand and stroke.key in keys]
-        for stroke in claimed:
-            self._waiting.remove(stroke)
-        return [self._given(stroke.key) for stroke in claimed]
+        claimed = [key for key in self.typed_ahead() if key in keys]
+        for key in claimed:
+            self._waiting.remove((key, True))
+        return list(map(self._given, claimed))
 
     def typed_ahead(self) -> list[Key]:
-        return [stroke.key for stroke in self._waiting if stroke.by_hand]
+        return [key for key, by_hand in self._waiting if by_hand]
 
     def drop_typed_ahead(self) -> None:
-        self._waiting = deque(stroke for stroke in self._waiting if not stroke.by_hand)
+        self._waiting = deque((key, by_hand) for key, by_hand in self._waiting if not by_hand)
 
     def _given(self, key: Key) -> Key:
         self._tapped = None

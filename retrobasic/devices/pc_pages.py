@@ -17,25 +17,26 @@ class Page:
     def __init__(self, mode: Mode) -> None:
         self.mode = mode
         self.columns = mode.columns
-        self.characters = bytearray(b" " * ROWS * mode.columns)
-        self.attributes = bytearray(GREY_ON_BLACK.to_bytes() * ROWS * mode.columns)
+        self.characters = bytearray(b" " * (ROWS * mode.columns))
+        self.attributes = bytearray(GREY_ON_BLACK.to_bytes() * (ROWS * mode.columns))
         self.pixels = bytearray(mode.width * mode.height)
         """An attribute for each pixel, row by row. A text page has none."""
+        # A view takes a slice of bytes without first copying it, in under half the time.
+        self._characters, self._attributes = map(memoryview, (self.characters, self.attributes))
 
     def put(self, row: int, column: int, text: bytes, attribute: int) -> None:
         start = row * self.columns + column
-        end = start + len(text)
-        self.characters[start:end] = text
-        self.attributes[start:end] = attribute.to_bytes() * len(text)
+        count = len(text)
+        self._characters[start : start + count] = text
+        self._attributes[start : start + count] = attribute.to_bytes() * count
 
     def clear(self, top: int, bottom: int, attribute: int) -> None:
-        Page.put(self, top, 0, b" " * (bottom - top + 1) * self.columns, attribute)
+        Page.put(self, top, 0, b" " * ((bottom - top + 1) * self.columns), attribute)
 
     def move_rows(self, source: int, target: int, count: int) -> None:
-        for plane in filter(None, (self.characters, self.attributes, self.pixels)):
-            size = len(plane) // ROWS
-            moved = plane[source * size : (source + count) * size]
-            plane[target * size : (target + count) * size] = moved
+        start, to, size = source * self.columns, target * self.columns, count * self.columns
+        self._characters[to : to + size] = self._characters[start : start + size]
+        self._attributes[to : to + size] = self._attributes[start : start + size]
 
     def copy_from(self, other: "Page") -> None:
         self.characters[:] = other.characters
@@ -63,6 +64,11 @@ class GraphicsPage(Page):
         super().clear(top, bottom, attribute)
         start, end = self._corner(top, 0), self._corner(bottom + 1, 0)
         self.pixels[start:end] = bytes(end - start)
+
+    def move_rows(self, source: int, target: int, count: int) -> None:
+        super().move_rows(source, target, count)
+        start, to, size = (self._corner(rows, 0) for rows in (source, target, count))
+        self.pixels[to : to + size] = self.pixels[start : start + size]
 
     def character_at(self, row: int, column: int) -> int:
         """As the BIOS does, find the glyph that the pixels show. With none, the code is 0."""

@@ -1,5 +1,6 @@
 """The run loop: call a statement, and it returns the index of the next one to call."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from itertools import repeat
@@ -28,20 +29,16 @@ class RunLoop:
     """One run's table of statements, each linked in when the run first arrives at it."""
 
     def __init__(self, machine: Interpreter, devices: Peripherals, max_steps: int | None) -> None:
-        self.index = 0
-        """Once `run` has stopped, the statement that was running or about to."""
-        self.position: Callable[[], int] = lambda: self.index
-        """Gives the same while it runs, without each statement having to store it."""
-        self.observer: Callable[[int], None] | None = None
-        """Told each statement's index before it runs. Set it before `run`, or `unlink` after."""
         self.programs = 0
         """How many times the program has been set or changed."""
+        self.code: list[Step] = []
         self._machine = machine
+        self._position: Callable[[], int] = lambda: 0
+        self._observer: Callable[[int], None] | None = None
         self._devices = devices
         self._max_steps = max_steps
         self._granted = 0
         self._batch: Iterator[None] = repeat(None, 0)
-        self._code: list[Step] = []
         self._arrivals: tuple[Step, ...] = ()
 
     def resize(self, statements: int) -> None:
@@ -52,27 +49,51 @@ class RunLoop:
 
     def unlink(self) -> None:
         """Link every statement afresh, starting with the next one to run."""
-        self._code[:] = self._arrivals
+        self.code[:] = self._arrivals
 
     @property
     def steps(self) -> int:
         """How many statements have been started, even in the middle of a batch."""
         return self._granted - length_hint(self._batch)
 
+    @property
+    def index(self) -> int:
+        """The statement that is running or about to, even after `run` has stopped."""
+        return self._position()
+
+    @index.setter
+    def index(self, index: int) -> None:
+        self._position = lambda: index
+
+    def position(self) -> int:
+        return self.index
+
+    @property
+    def observer(self) -> Callable[[int], None] | None:
+        """Told each statement's index before it runs."""
+        return self._observer
+
+    @observer.setter
+    def observer(self, observer: Callable[[int], None] | None) -> None:
+        self._observer = observer
+        self._end_batch()
+
     def run(self, index: int, variables: object) -> None:
         """Run from a statement until an exception ends the program."""
-        machine, code = self._machine, self._code
-        self.position = lambda: index
-        try:
-            while True:
-                try:
+        machine, code = self._machine, self.code
+        self._position = lambda: index  # so that no statement has to store it
+        while True:
+            try:
+                if observe := self._observer:
+                    for _ in self._next_batch():
+                        observe(index)
+                        index = code[index](machine, variables)
+                else:
                     for _ in self._next_batch():
                         index = code[index](machine, variables)
-                except MachineError as error:
-                    index = machine.recover(error, index)
-                self._devices.clock.keep_pace()
-        finally:
-            self.index = index
+            except MachineError as error:
+                index = machine.recover(error, index)
+            self._devices.clock.keep_pace()
 
     def _next_batch(self) -> Iterator[None]:
         """Short batches keep a paced run smooth; long ones keep a full-speed run cheap."""
@@ -85,19 +106,14 @@ class RunLoop:
         self._granted, self._batch = steps + length, repeat(None, length)
         return self._batch
 
-    def break_before_next_statement(self) -> None:
-        """Have the run meet a Break before it starts another statement, not at the batch's end."""
-        self._devices.host.break_requested = True
-        self.unlink()
+    def _end_batch(self) -> None:
+        """Go back to the host as soon as the running statement is done."""
+        self._granted = self.steps
+        deque(self._batch, maxlen=0)  # uses it up
 
-    def arrive(self, index: int, machine: object, variables: object) -> int:
-        if self._devices.host.break_requested:
-            self._devices.host.attend()
-        step = self._machine.link(index)
-        if self.observer:
-            step = partial(_observed, partial(self.observer, index), step)
-        self._code[index] = step
-        return step(machine, variables)
+    def break_before_next_statement(self) -> None:
+        self._devices.host.break_requested = True
+        self._end_batch()
 
 
 @lru_cache(32)
@@ -107,10 +123,6 @@ def _arrivals(count: int) -> tuple[Step, ...]:
 
 
 def _arrive(index: int, machine: Any, variables: object) -> int:
-    following: int = machine.loop.arrive(index, machine, variables)
-    return following
-
-
-def _observed(tell: Callable[[], None], step: Step, machine: object, variables: object) -> int:
-    tell()
+    step: Step = machine.link(index)
+    machine.loop.code[index] = step
     return step(machine, variables)

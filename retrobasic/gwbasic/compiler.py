@@ -70,9 +70,9 @@ class Compilation:
 
     def statement(self, index: int, implied_marks: str) -> Compiled:
         key = (index, implied_marks)
-        if key not in self._statements:
-            self._statements[key] = Compiler(self, index, implied_marks).statement()
-        return self._statements[key]
+        if not (compiled := self._statements.get(key)):
+            compiled = self._statements[key] = Compiler(self, index, implied_marks).statement()
+        return compiled
 
     def function(self, definition: Definition, implied_marks: str) -> Function:
         key = (definition, implied_marks)

@@ -1,6 +1,7 @@
 """The screen as BASIC drives it: the cursor, control codes, scrolling and the key row."""
 
 import re
+from codecs import charmap_decode
 
 from retrobasic.devices.pc_characters import shown
 from retrobasic.devices.pc_screen import GREY_ON_BLACK, ROWS, PcScreen
@@ -14,6 +15,10 @@ MESSAGE_MARK = b"\xff"
 _BELL, _TAB, _LINE_FEED, _HOME, _FORM_FEED, _RETURN = b"\a\t\n\v\f\r"
 _MOVES = {28: (0, 1), 29: (0, -1), 30: (-1, 0), 31: (1, 0)}
 _CONTROL_CODE = re.compile(rb"([\a\t\n\v\f\r\x1c-\x1f])")
+_PLAIN_GLYPHS = "".join(
+    "\ufffe" if _CONTROL_CODE.match(code) else shown(code) for code in map(int.to_bytes, range(256))
+)
+"""A decoding table that refuses the control codes, so that one pass both checks and decodes."""
 _BEEP_HERTZ, _BEEP_SECONDS = 800, 0.25
 
 
@@ -49,12 +54,19 @@ class Console(Output):
         return self.row + (self._row_is_full and self.row < self.bottom)
 
     def write(self, text: bytes) -> None:
-        end = self.column + len(text)
-        if end < self.width and not (self._row_is_full or _CONTROL_CODE.search(text)):
-            self.screen.active.put(self.row, self.column, text, self.attribute)
-            self.column = end
-            self._transcript.write(shown(text))
-            return
+        column = self.column
+        end = column + len(text)
+        if end >= self.width or self._row_is_full:
+            return self._write_in_parts(text)
+        try:
+            glyphs, _ = charmap_decode(text, "strict", _PLAIN_GLYPHS)
+        except UnicodeDecodeError:
+            return self._write_in_parts(text)
+        self.screen.active.put(self.row, column, text, self.attribute)
+        self.column = end
+        return self._transcript.write(glyphs)
+
+    def _write_in_parts(self, text: bytes) -> None:
         for position, part in enumerate(_CONTROL_CODE.split(text)):
             if position % 2:
                 self._obey(part[0])

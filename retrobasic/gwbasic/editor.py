@@ -29,6 +29,10 @@ _CONTROL_KEYS = {
 }
 
 
+def _is_character(key: keys.Key) -> bool:
+    return len(key) == 1 and key >= " "
+
+
 class Editor:
     """Takes one line. For an `answer` to INPUT, the prompt to the left of it is not part of it."""
 
@@ -43,14 +47,17 @@ class Editor:
         self._answer: range | None = None
         """The cells that have been typed in, counted from the start of the line."""
         if answer:
-            self._answer = range(self._offset, self._offset)
+            offset = self._offset
+            self._answer = range(offset, offset)
 
     def take_line(self) -> bytes:
         """Edit until ENTER, and leave the cursor at the end of the line."""
         console = self._console
         try:
-            while (key := self._next_key()) != keys.ENTER:
+            key = self._type_straight_on()
+            while key != keys.ENTER:
                 self._edit(key)
+                key = self._next_key()
         finally:
             text = self._entered()
             self._transcript.write(shown(text))
@@ -62,6 +69,17 @@ class Editor:
         if len(rows) > 1 and console.row_text().isspace():  # only the cursor had wrapped
             console.row -= 1
         return text
+
+    def _type_straight_on(self) -> keys.Key:
+        """Most answers are just typed along one row. Gives the first key that needs more."""
+        console = self._console
+        while True:
+            key, answer = self._next_key(), self._answer
+            if answer is None or not _is_character(key) or console.column + 1 >= console.width:
+                return key
+            console.screen.active.put(console.row, console.column, encoded(key), console.attribute)
+            console.column += 1
+            self._answer = range(answer.start, answer.stop + 1)
 
     def _next_key(self) -> keys.Key:
         self._console.screen.cursor = (self._console.row, self._console.column)
@@ -93,7 +111,7 @@ class Editor:
         return self._line().rstrip(b" ").ljust(self._offset)
 
     def _edit(self, key: keys.Key) -> None:
-        if len(key) == 1 and key >= " ":
+        if _is_character(key):
             self._type(encoded(key))
             return
         was_inserting, self._inserting = self._inserting, False
@@ -167,12 +185,7 @@ class Editor:
         self._console.row, self._console.column = divmod(max(position, 0), self._console.width)
 
     def _type(self, typed: bytes) -> None:
-        console, answer, offset = self._console, self._answer, self._offset
-        is_at_end = answer is not None and offset == answer.stop and len(answer) < _LONGEST - 8
-        if answer is not None and is_at_end and console.column + len(typed) < console.width:
-            console.show(typed)  # nothing has to move
-            self._answer = range(answer.start, offset + len(typed))
-            return
+        offset = self._offset
         self._replace(offset, offset if self._inserting else offset + len(typed), typed)
 
     def _replace(self, start: int, end: int, typed: bytes) -> None:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import cache
 
 from retrobasic.devices.keyboard import Keyboard, OutOfKeys
 from retrobasic.devices.keys import ALT_LETTERS, FUNCTION_KEYS, Key
@@ -14,6 +15,7 @@ _ARROW = b"\x1b"
 _VAIN_POLLS = 20_000
 
 
+@cache  # this codec is slow
 def encoded(key: Key) -> bytes:
     return key.encode("cp437", "replace")
 
@@ -37,6 +39,8 @@ class Keys:
         if self._has_own_keys():
             return self._spelling.popleft()
         key = self._keyboard.wait()
+        if len(key) == 1 and not self.caps_lock:  # it stands for itself
+            return key
         if spell_keywords and (word := _ALT_KEYWORDS.get(ALT_LETTERS.get(key, ""))):
             self._spelling.extend(f"{word} ")
             return self._spelling.popleft()

@@ -134,7 +134,8 @@ class GwBasic(Machine):
             return stopping.fall_off_program if index == program.end else stopping.fall_off_command
         compilation = self.compilation if index < program.end else self._direct
         step, assigned = compilation.statement(index, self.variables.implied_marks)
-        self.variables.prepare(assigned)
+        if assigned or len(self.variables.values) < len(compilation.slots.names):
+            self.variables.prepare(assigned)
         if self.tracer.is_on:
             step = self.tracer.traced(step, program, index)
         if self.events.traps and index < program.end and not program.statements[index].attached:

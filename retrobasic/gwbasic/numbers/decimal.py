@@ -16,6 +16,7 @@ _HIGHEST_POWER = 38
 _POWERS = [Double(nearest_even(10**n * ONE, DOUBLE_BITS)) for n in range(_HIGHEST_POWER + 1)]
 _SIXTEEN_NINES, _TENTH = doubles("FDFF03BFC91B0EB6 CDCCCCCCCCCC4C7D")
 _MILLION = 1_000_000
+_SINGLE_DIGITS = 7
 _EXACT_POWERS = 12  # up to here, a single times a power of ten fits a host float
 
 _NUMBER = re.compile(
@@ -26,6 +27,8 @@ _NUMBER = re.compile(
 
 def read_number(text: bytes, faults: Faults, *, as_double: bool = False) -> tuple[Number, bool]:
     """The number at the start of the text, ignoring blanks, and whether that was all the text."""
+    if text.isdigit() and len(text) <= _SINGLE_DIGITS and not as_double:  # as most answers are
+        return integer.spilled(int(text)), True
     text = text.translate(None, b" \t\n").upper()
     match = _NUMBER.match(text)
     assert match  # the pattern accepts the empty text
@@ -49,7 +52,7 @@ def read_number(text: bytes, faults: Faults, *, as_double: bool = False) -> tupl
 def _decimal(match: re.Match[bytes], faults: Faults, as_double: bool) -> Number:
     fraction = match["fraction"] or b""
     digits = (match["whole"] + fraction).lstrip(b"0")
-    is_double = as_double or len(digits) > 7 or b"#" in match[0] or b"D" in match[0]
+    is_double = as_double or len(digits) > _SINGLE_DIGITS or b"#" in match[0] or b"D" in match[0]
     if not (is_double or match["point"] or match["letter"] or match["mark"] == b"!"):
         return integer.spilled(int(digits or b"0"))
     exponent = match["power"] or b""
@@ -135,7 +138,7 @@ def format_number(number: Number) -> bytes:
     elif -_MILLION < number < _MILLION and number % 1 == 0:  # no step would round it
         return b"% d" % number
     digits, point = significant_digits(number)
-    most, letter = (16, "D") if isinstance(number, Double) else (7, "E")
+    most, letter = (16, "D") if isinstance(number, Double) else (_SINGLE_DIGITS, "E")
     if 0 < point <= most:
         text = f"{digits[:point].ljust(point, '0')}.{digits[point:]}".rstrip(".")
     elif point <= 0 and len(digits) - point <= most:
