@@ -1,12 +1,17 @@
 """Looking inside a running program: its line and its variables, and pausing and stepping it."""
 
-import reprlib
+from textwrap import wrap
 
-from retrobasic.devices.host import FRAME_SECONDS
+from retrobasic.devices.host import FRAME_SECONDS, Break
 from retrobasic.engine.machine import Machine
 
 _WIDTH = 44
+_LISTING_ROWS = 3  # always as many, or the variables would jump about from line to line
 _MOST_VARIABLES = 18
+_MOST_ELEMENTS = _WIDTH // 2  # more than a row can show
+_ELLIPSIS = "..."
+# The digits that are sound in a PC's single, in its double as exported, and on the TS1000.
+_DIGITS_BY_MARK, _USUAL_DIGITS = {"!": 7, "#": 15}, 8
 
 
 class Inspector:
@@ -22,9 +27,7 @@ class Inspector:
     def toggle(self) -> None:
         self._is_open = not self._is_open
         if self._paused:
-            self._paused = False
-            self._machine.loop.observer = self._other_observer
-            self._machine.loop.unlink()
+            self._end_pause()
 
     def step(self) -> None:
         """Pause or, if already paused, let one statement run."""
@@ -35,9 +38,18 @@ class Inspector:
             self._other_observer, loop.observer = loop.observer, self._hold
             loop.unlink()
 
+    def _end_pause(self) -> None:
+        self._paused = False
+        self._machine.loop.observer = self._other_observer
+        self._machine.loop.unlink()
+
     def _hold(self, index: int) -> None:
-        while self._paused and not self._may_step:
-            self._machine.devices.host.attend(FRAME_SECONDS)
+        try:
+            while self._paused and not self._may_step:
+                self._machine.devices.host.attend(FRAME_SECONDS)
+        except Break:
+            self._end_pause()  # or the next command at the prompt would seem to hang
+            raise
         self._may_step = False
         if self._other_observer:
             self._other_observer(index)
@@ -45,16 +57,32 @@ class Inspector:
     def lines(self) -> tuple[str, ...]:
         if not self._is_open:
             return ()
-        machine = self._machine
         keys = "Ctrl+F11 steps, Shift+F11 goes on" if self._paused else "Ctrl+F11 pauses"
-        variables = [
-            f"{name} = {_shown(value)}" for name, value in machine.export_variables().items()
-        ]
-        if len(variables) > _MOST_VARIABLES:
-            variables[:-_MOST_VARIABLES] = [f"({len(variables) - _MOST_VARIABLES} older ones)"]
-        lines = [keys, "", machine.text_at(machine.loop.position()), "", *variables]
-        return tuple(f" {line[:_WIDTH]:{_WIDTH}} " for line in lines)
+        lines = [keys, "", *self._listing(), *self._variables()]
+        return tuple(f" {_fitted(line)} " for line in lines)
+
+    def _listing(self) -> list[str]:
+        text = self._machine.text_at(self._machine.loop.position())
+        rows = wrap(text, _WIDTH, max_lines=_LISTING_ROWS, placeholder=_ELLIPSIS)
+        return rows + [""] * (_LISTING_ROWS - len(rows))
+
+    def _variables(self) -> list[str]:
+        variables = list(self._machine.export_variables().items())
+        older, newer = variables[:-_MOST_VARIABLES], variables[-_MOST_VARIABLES:]
+        rows = [f"({len(older)} older)"] if older else []
+        for name, value in newer:
+            digits = _DIGITS_BY_MARK.get(name.removesuffix("()")[-1], _USUAL_DIGITS)
+            rows.append(f"{name} = {_shown(value, digits)}")
+        return rows
 
 
-def _shown(value: object) -> str:
-    return f"{value:.8g}" if isinstance(value, float) else reprlib.repr(value)
+def _shown(value: object, digits: int) -> str:
+    if isinstance(value, list):
+        return f"({', '.join(_shown(each, digits) for each in value[:_MOST_ELEMENTS])})"
+    return f'"{value}"' if isinstance(value, str) else f"{value:.{digits}G}"
+
+
+def _fitted(line: str) -> str:
+    return (
+        line.ljust(_WIDTH) if len(line) <= _WIDTH else line[: _WIDTH - len(_ELLIPSIS)] + _ELLIPSIS
+    )
