@@ -19,16 +19,8 @@ def read_until(terminal, wanted):
 def test_the_screen_is_live_and_keys_reach_the_program(tmp_path):
     (tmp_path / "ask.bas").write_text('10 COLOR 14,1:INPUT "NAME";A$:PRINT "HELLO ";A$:SYSTEM')
     ours, theirs = pty.openpty()
-    command = [
-        sys.executable,
-        "-m",
-        "retrobasic",
-        "run",
-        "ask.bas",
-        "--terminal",
-        "--timeout",
-        "30",
-    ]
+    options = ["--terminal", "--timeout", "30"]
+    command = [sys.executable, "-m", "retrobasic", "run", "ask.bas", *options]
     environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, env=environment) as process:
         os.close(theirs)

@@ -16,12 +16,15 @@ from retrobasic.devices.ts_screen import TsScreen
 Pixels = NDArray[np.uint8]
 """Indexed by row, column and then red, green or blue."""
 
+LETTER_WIDTH, LETTER_HEIGHT = 9, 16
+"""A cell of the PC's text, and so of our own messages."""
+WHITE_ON_BLUE = 0x1F
+
 _COLOURS = np.array([rgb(colour) for colour in range(64)], np.uint8)
 _NO_SIGNAL_GREY = 0x55
 _PC_BORDER_SHARE = 0.035
 _TS_BORDER_SHARE = 0.125
 _TS_GLYPHS = 64
-_TEXT_LINES = 16
 _STRETCHED_LINES = (0, 2, 4, 6, 8, 10, 13, 14)
 _JOINING_GLYPHS = slice(0xC0, 0xE0)
 # A VGA card blinks the cursor every 16 frames and text every 32, at 70 frames a second.
@@ -129,7 +132,7 @@ def _cursor_lines(first: int, last: int) -> range:
     """Programs mostly count in the CGA's eight lines, which a VGA stretches over its sixteen."""
     if first <= last < len(_STRETCHED_LINES):
         first, last = _STRETCHED_LINES[first], _STRETCHED_LINES[last]
-    return range(first, min(last + 1, _TEXT_LINES))
+    return range(first, min(last + 1, LETTER_HEIGHT))
 
 
 def draw_text(lines: list[str], attribute: int) -> Pixels:
@@ -147,7 +150,7 @@ def _glyphs(font: bytes, height: int) -> NDArray[np.bool_]:
 @cache
 def _pc_glyphs() -> NDArray[np.bool_]:
     """Cells are nine wide. The ninth column is blank, except where box lines must join."""
-    glyphs = np.pad(_glyphs(drawn_font("pc-8x16"), _TEXT_LINES), [(0, 0), (0, 0), (0, 1)])
+    glyphs = np.pad(_glyphs(drawn_font("pc-8x16"), LETTER_HEIGHT), [(0, 0), (0, 0), (0, 1)])
     glyphs[_JOINING_GLYPHS, :, 8] = glyphs[_JOINING_GLYPHS, :, 7]
     return glyphs
 

@@ -130,10 +130,10 @@ class Calculator:
         return next((widget for widget in widgets if widget.name == page.focus), widgets[0])
 
     def _hovered(self) -> Widget | None:
+        if self._pointer is None:
+            return None
         widgets = self.pages[-1].widgets()
-        return next(
-            (w for w in widgets if self._pointer and w.area.collidepoint(self._pointer)), None
-        )
+        return next((each for each in widgets if each.area.collidepoint(self._pointer)), None)
 
     def _beside(self, start: Widget, across: int, down: int) -> Widget:
         """The nearest widget in one direction, favouring those in line."""

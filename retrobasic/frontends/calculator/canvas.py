@@ -11,7 +11,6 @@ Rect = pygame.Rect
 Align = Literal["left", "centre", "right"]
 
 WIDTH, HEIGHT = 1008, 640
-LETTER_WIDTH, LETTER_HEIGHT = 9, 16
 LINE = 20
 
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)

@@ -8,7 +8,7 @@ from textwrap import shorten
 
 from retrobasic.frontends.calculator import canvas as look
 from retrobasic.frontends.calculator.background import Background
-from retrobasic.frontends.calculator.canvas import LETTER_WIDTH, LINE, Canvas, Colour, Rect
+from retrobasic.frontends.calculator.canvas import LINE, Canvas, Colour, Rect
 from retrobasic.frontends.calculator.odds_panel import VERDICT_COLOURS
 from retrobasic.frontends.calculator.page import (
     BUTTON_ROW,
@@ -19,6 +19,7 @@ from retrobasic.frontends.calculator.page import (
     wrapped,
 )
 from retrobasic.frontends.calculator.widgets import Button, Widget
+from retrobasic.frontends.pixels import LETTER_WIDTH
 from retrobasic.wargames import DiceSource
 from retrobasic.wargames.battle import Battle, Fight, Result, Verdict, top_ten, wording
 from retrobasic.wargames.battle.calculation import TOP

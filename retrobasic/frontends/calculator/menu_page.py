@@ -7,7 +7,7 @@ from retrobasic.frontends.calculator.canvas import Canvas, Rect
 from retrobasic.frontends.calculator.form import Form
 from retrobasic.frontends.calculator.page import Page, side_by_side
 from retrobasic.frontends.calculator.setup_page import KIND_LABELS, SetupPage
-from retrobasic.frontends.calculator.widgets import Button, Widget
+from retrobasic.frontends.calculator.widgets import Button, Widget, unmarked
 from retrobasic.wargames import DiceSource
 
 _CENTRE = look.WIDTH // 2
@@ -55,4 +55,4 @@ class MenuPage(Page):
 
     def _choose(self) -> None:
         self._choosing = True
-        self.focus = KIND_LABELS[self._form.kind].replace("&", "")
+        self.focus = unmarked(KIND_LABELS[self._form.kind])

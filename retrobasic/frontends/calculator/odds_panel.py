@@ -5,7 +5,8 @@ from math import ceil
 from typing import NamedTuple
 
 from retrobasic.frontends.calculator import canvas as look
-from retrobasic.frontends.calculator.canvas import LETTER_WIDTH, LINE, Canvas, Colour, Rect
+from retrobasic.frontends.calculator.canvas import LINE, Canvas, Colour, Rect
+from retrobasic.frontends.pixels import LETTER_WIDTH
 from retrobasic.wargames.battle import (
     Battle,
     Estimate,

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from textwrap import wrap
 
 from retrobasic.frontends.calculator import canvas as look
-from retrobasic.frontends.calculator.canvas import LETTER_WIDTH, LINE, Canvas, Colour, Rect
+from retrobasic.frontends.calculator.canvas import LINE, Canvas, Colour, Rect
 from retrobasic.frontends.calculator.widgets import Widget
+from retrobasic.frontends.pixels import LETTER_WIDTH
 
 MARGIN = 16
 BUTTON_ROW = Rect(MARGIN, 572, look.WIDTH - 2 * MARGIN, 32)

@@ -11,7 +11,7 @@ from retrobasic.frontends.calculator.execute_page import ExecutePage
 from retrobasic.frontends.calculator.form import Form
 from retrobasic.frontends.calculator.odds_panel import Calculation, calculate, draw_calculation
 from retrobasic.frontends.calculator.page import BUTTON_ROW, MARGIN, Page, draw_notice, side_by_side
-from retrobasic.frontends.calculator.widgets import Button, Spinner, Switch, Widget
+from retrobasic.frontends.calculator.widgets import Button, Spinner, Switch, Widget, unmarked
 from retrobasic.wargames import DiceSource
 from retrobasic.wargames.battle import Battle
 from retrobasic.wargames.battle.army import hit_number
@@ -128,7 +128,7 @@ class SetupPage(Page):
 
     def _choose_kind(self, kind: str) -> None:
         self._form.kind = kind
-        self.title = f"{KIND_LABELS[kind].replace('&', '')} battle"
+        self.title = f"{unmarked(KIND_LABELS[kind])} battle"
         self.focus = f"attacker {self._form.units('attacker')[0].title()}"
 
     def _tabs(self) -> Iterator[Widget]:

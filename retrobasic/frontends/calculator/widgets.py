@@ -5,16 +5,20 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 
 from retrobasic.frontends.calculator import canvas as look
-from retrobasic.frontends.calculator.canvas import LETTER_HEIGHT, LETTER_WIDTH, Canvas, Colour, Rect
+from retrobasic.frontends.calculator.canvas import Canvas, Colour, Rect
+from retrobasic.frontends.pixels import LETTER_HEIGHT, LETTER_WIDTH
 
 _BOX = 16
 _STEP_WIDTH, _NUMBER_WIDTH, _HANDLE_WIDTH = 22, 40, 18
 
 
+def unmarked(label: str) -> str:
+    """In a label, `&` marks the letter that is its key."""
+    return label.replace("&", "")
+
+
 @dataclass
 class Widget(ABC):
-    """In a label, `&` marks the letter that is its key."""
-
     area: Rect
     label: str
     _: KW_ONLY
@@ -25,7 +29,7 @@ class Widget(ABC):
 
     @property
     def name(self) -> str:
-        return f"{self.group} {self.label.replace('&', '')}".strip()
+        return f"{self.group} {unmarked(self.label)}".strip()
 
     @property
     def key(self) -> str:
@@ -44,7 +48,7 @@ class Widget(ABC):
     def _draw_label(self, canvas: Canvas, x: int, colour: Colour = look.BLACK) -> None:
         top = self.area.centery - LETTER_HEIGHT // 2
         colour = colour if self.enabled else look.SHADOW
-        canvas.text(self.label.replace("&", ""), x, top, colour)
+        canvas.text(unmarked(self.label), x, top, colour)
         if self.key:
             left = x + LETTER_WIDTH * self.label.index("&")
             canvas.fill(Rect(left, top + LETTER_HEIGHT - 2, LETTER_WIDTH - 1, 1), colour)
@@ -62,7 +66,7 @@ class Button(Widget):
         face = look.NAVY if self.chosen else look.LIT_FACE if hovered else look.FACE
         canvas.bevel(self.area.inflate(-2, -2), face, sunken=self.chosen)
         canvas.outline(self.area, look.BLACK if self.enabled else look.SHADOW, 3 if focused else 1)
-        width = LETTER_WIDTH * len(self.label.replace("&", ""))
+        width = LETTER_WIDTH * len(unmarked(self.label))
         ink = look.WHITE if self.chosen else look.BLACK
         self._draw_label(canvas, self.area.centerx - width // 2, ink)
 

@@ -3,14 +3,12 @@
 from retrobasic.frontends.calculator.calculator import TITLE, Calculator
 from retrobasic.frontends.calculator.canvas import FACE, HEIGHT, WIDTH, Rect
 from retrobasic.frontends.calculator.form import Form
-from retrobasic.frontends.pixels import draw_text
-from retrobasic.frontends.surfaces import crisply_scaled, pygame, surface_of
-from retrobasic.frontends.window.display import open_video
+from retrobasic.frontends.desktop import open_video, open_window
+from retrobasic.frontends.surfaces import crisply_scaled, pygame
 from retrobasic.wargames import DiceSource
 
 _SCALES = (2, 1.5, 1)
 _SHARE_OF_DESKTOP = 0.9
-_WHITE_ON_BLUE = 0x1F
 _KEY_REPEAT_MS = (350, 50)
 _HOLD_DELAY_MS, _HOLD_REPEAT_MS = 350, 90
 _STILL_HELD = pygame.event.custom_type()
@@ -22,7 +20,8 @@ def run_calculator(form: Form, dice: DiceSource, at_menu: bool) -> None:
     """Returns when the window is closed. Raises Unavailable if none can open."""
     open_video()
     try:
-        _open_window()
+        open_window(TITLE, "AA", _window_size())
+        pygame.key.set_repeat(*_KEY_REPEAT_MS)
         calculator = Calculator(form, dice, at_menu)
         changed = True
         while calculator.pages:
@@ -39,14 +38,11 @@ def run_calculator(form: Form, dice: DiceSource, at_menu: bool) -> None:
         pygame.display.quit()
 
 
-def _open_window() -> None:
+def _window_size() -> tuple[int, int]:
     width, height = pygame.display.get_desktop_sizes()[0]
     room = _SHARE_OF_DESKTOP * min(width / WIDTH, height / HEIGHT)
     scale = next((scale for scale in _SCALES if scale <= room), room)
-    pygame.display.set_caption(TITLE)
-    pygame.display.set_icon(surface_of(draw_text(["AA"], _WHITE_ON_BLUE)))
-    pygame.display.set_mode((round(WIDTH * scale), round(HEIGHT * scale)), pygame.RESIZABLE)
-    pygame.key.set_repeat(*_KEY_REPEAT_MS)
+    return round(WIDTH * scale), round(HEIGHT * scale)
 
 
 def _picture_area() -> Rect:

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from retrobasic.frontends.quiet import quietly
 from retrobasic.frontends.surfaces import pygame
-from retrobasic.frontends.window.quiet import quietly
 
 _SAMPLE_RATE = 44100
 _VOLUME = 3000  # of 32767: a square wave is loud

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from retrobasic.devices.keys import Key
 from retrobasic.engine.machine import KeyboardHelp, Machine
+from retrobasic.frontends.desktop import open_video
 from retrobasic.frontends.frontend import Frontend
 from retrobasic.frontends.pixels import picture_of
 from retrobasic.frontends.surfaces import png_of, pygame
 from retrobasic.frontends.window import controls
 from retrobasic.frontends.window.controls import Shortcut
-from retrobasic.frontends.window.display import Display, View, open_video, paint
+from retrobasic.frontends.window.display import Display, View, paint
 from retrobasic.frontends.window.inspector import Inspector
 from retrobasic.frontends.window.loudspeaker import Loudspeaker
 
@@ -66,12 +67,12 @@ class Window(Frontend):
         super().announce(note)
         self._sign(note, _NOTE_SECONDS)
 
+    def notice_printing(self) -> None:
+        self._sign("≡ printing")
+
     def _help(self) -> KeyboardHelp:
         lines, chart = self.machine.keyboard_help()
         return KeyboardHelp((*controls.help_lines(), *lines), chart)
-
-    def notice_printing(self) -> None:
-        self._sign("≡ printing")
 
     def _sign(self, text: str, seconds: float = _SIGN_SECONDS) -> None:
         self._sign_text, self._sign_until = text, time.monotonic() + seconds
