@@ -1,6 +1,6 @@
 """What a file number can stand for. A disk file is held whole until it closes."""
 
-from collections.abc import Callable
+from math import ceil
 
 from retrobasic.devices.disk import CAPACITY
 from retrobasic.gwbasic.errors import BasicError, Code
@@ -57,15 +57,17 @@ class InputFile(OpenFile, Input):
         return not self.peek()
 
     def location(self) -> int:
-        return max(-(-self._position // BLOCK), 1)
+        return max(ceil(self._position / BLOCK), 1)
 
     def length(self) -> int:
         return self._length
 
 
 class OutputFile(OpenFile):
+    name: Name
+
     def __init__(self, dos: Dos, name: Name, start: bytes) -> None:
-        self.name = self._name = name
+        self.name = name
         self.output = LineOutput(self._add, UNLIMITED)
         self._dos = dos
         self._data = bytearray(start)
@@ -84,16 +86,18 @@ class OutputFile(OpenFile):
         return len(self._data)
 
     def flush(self) -> None:
-        self._dos.write(self._name, self._data + END_OF_FILE)
+        self._dos.write(self.name, self._data + END_OF_FILE)
 
 
 class RandomFile(OpenFile, Input):
     """PRINT # and INPUT # work within the record."""
 
+    name: Name
+
     def __init__(
         self, dos: Dos, name: Name, data: bytearray, buffer: RecordBuffer, size: int
     ) -> None:
-        self.name = self._name = name
+        self.name = name
         self.input, self.output = self, LineOutput(self._add, UNLIMITED)
         self.data = data
         self.buffer = buffer
@@ -112,7 +116,7 @@ class RandomFile(OpenFile, Input):
     def put(self, record: int | None) -> None:
         if not self._changed:
             with self._dos.errors():
-                self._dos.disk.changeable(self._name)
+                self._dos.disk.changeable(self.name)
         start = self._seek(record)
         if start + self.record_size > min(CAPACITY, len(self.data) + self._dos.disk.free):
             raise BasicError(Code.DISK_FULL)
@@ -159,24 +163,4 @@ class RandomFile(OpenFile, Input):
     def flush(self) -> None:
         if self._changed:
             self._changed = False
-            self._dos.write(self._name, self.data)
-
-
-class OutputDevice(OpenFile):
-    def __init__(self, output: Output) -> None:
-        self.output = output
-
-
-class KeyboardDevice(OpenFile, Input):
-    def __init__(self, next_key: Callable[[], bytes]) -> None:
-        self.input = self
-        self._next_key = next_key
-
-    def peek(self) -> bytes:
-        return b""  # looking ahead would wait for a key that nobody was asked for
-
-    def take(self) -> bytes:
-        return self._next_key()[:1]
-
-    def at_end(self) -> bool:
-        return False
+            self._dos.write(self.name, self.data)

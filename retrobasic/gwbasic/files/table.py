@@ -2,25 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from retrobasic.gwbasic.errors import BasicError, Code, require
+from retrobasic.gwbasic.files.devices import device_named, open_device
 from retrobasic.gwbasic.files.dos import Dos, Name
-from retrobasic.gwbasic.files.open_files import (
-    InputFile,
-    KeyboardDevice,
-    OpenFile,
-    OutputDevice,
-    OutputFile,
-    RandomFile,
-)
+from retrobasic.gwbasic.files.open_files import InputFile, OpenFile, OutputFile, RandomFile
 from retrobasic.gwbasic.files.reading import Input
 from retrobasic.gwbasic.files.records import LONGEST_RECORD, RecordBuffer
 from retrobasic.gwbasic.files.sharing import UNSPECIFIED, Sharing
-from retrobasic.gwbasic.keys import encoded
-from retrobasic.gwbasic.line_printer import PrinterFile
-from retrobasic.gwbasic.output import UNLIMITED, LineOutput, Output, ScreenFile
+from retrobasic.gwbasic.output import Output
 from retrobasic.gwbasic.program_files import END_OF_FILE
 
 if TYPE_CHECKING:
@@ -29,15 +20,6 @@ if TYPE_CHECKING:
 PROGRAM_EXTENSION = ".BAS"
 
 _BUFFER_ADDRESSES = {1: 4073, 2: 4267, 3: 4461}
-_REFUSED_MODES = {b"SCRN": b"IA", b"KYBD": b"OA"}
-_DEVICE = re.compile(
-    rb"(SCRN|CONS|KYBD|LPT\d|COM\d|CAS1):.*|(CON|PRN|NUL|AUX|LPT\d|COM\d)", re.DOTALL
-)
-
-
-def device_named(path: bytes) -> bytes | None:
-    match = _DEVICE.fullmatch(path.upper().strip())
-    return match and (match[1] or match[2])
 
 
 class Files:
@@ -87,9 +69,7 @@ class Files:
         if number in self._open:
             raise BasicError(Code.FILE_ALREADY_OPEN)
         if device := device_named(path):
-            if mode in _REFUSED_MODES.get(device, b""):
-                raise BasicError(Code.BAD_FILE_MODE)
-            self._open[number] = self.device(device, reading=mode == b"I")
+            self._open[number] = open_device(self._machine, device, mode)
             return
         name = self.dos.name_to_open(path)
         if mode in b"OA":
@@ -147,24 +127,10 @@ class Files:
                 return file.data
         return bytearray(self._contents(name))
 
-    def device(self, device: bytes, *, reading: bool) -> OpenFile:
-        machine = self._machine
-        if device == b"NUL":
-            return InputFile(None, b"") if reading else OutputDevice(LineOutput(len, UNLIMITED))
-        if device == b"KYBD" or (device == b"CON" and reading):
-            return KeyboardDevice(lambda: encoded(machine.keys.wait()))
-        if device not in (b"SCRN", b"CONS", b"CON", b"LPT1", b"PRN"):
-            raise BasicError(Code.DEVICE_UNAVAILABLE)
-        if reading:
-            raise BasicError(Code.BAD_FILE_MODE)
-        if device in (b"LPT1", b"PRN"):
-            return OutputDevice(PrinterFile(machine.printer))
-        return OutputDevice(ScreenFile(machine.console))
-
     def read_whole(self, path: bytes) -> bytes:
         """A program or a memory image, which takes no file number."""
         if device := device_named(path):
-            self.device(device, reading=True)  # an absent one has an error of its own
+            open_device(self._machine, device, b"I")  # an absent one has an error of its own
             raise BasicError(Code.BAD_FILE_MODE)
         return self.dos.read(self.dos.name_to_open(path, PROGRAM_EXTENSION))
 

@@ -11,7 +11,7 @@ from retrobasic.engine.grammar import Node, tokens_in
 from retrobasic.gwbasic import tokens as marks
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BackToPrompt, BasicError, Code, require
-from retrobasic.gwbasic.files.table import device_named
+from retrobasic.gwbasic.files.devices import device_named, open_device
 from retrobasic.gwbasic.lexer import Kind
 from retrobasic.gwbasic.output import Output
 from retrobasic.gwbasic.program import Line, assemble
@@ -66,7 +66,7 @@ def llist(compiler: Compiler, lines: Node) -> None:
 def listing(machine: GwBasic, lines: LineRange, path: bytes | None) -> None:
     require(not machine.protected)
     device = b"SCRN" if path is None else device_named(path)
-    output = machine.files.device(device, reading=False).output if device else None
+    output = open_device(machine, device, b"O").output if device else None
     text = b""
     for line in machine.program.lines:
         if lines.holds(line.number):

@@ -12,7 +12,8 @@ from retrobasic.gwbasic import program_files
 from retrobasic.gwbasic.arrays import Array
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BackToPrompt, BasicError, Code, require
-from retrobasic.gwbasic.files.table import PROGRAM_EXTENSION, device_named
+from retrobasic.gwbasic.files.devices import device_named
+from retrobasic.gwbasic.files.table import PROGRAM_EXTENSION
 from retrobasic.gwbasic.keywords.editing import LineRange, compiled_range, listing, without_lines
 from retrobasic.gwbasic.lexer import Kind
 from retrobasic.gwbasic.numbers import integer

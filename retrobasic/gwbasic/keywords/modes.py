@@ -10,7 +10,7 @@ from retrobasic.engine.emitter import MACHINE
 from retrobasic.engine.grammar import Node
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BasicError, Code, require
-from retrobasic.gwbasic.files.table import device_named
+from retrobasic.gwbasic.files.devices import device_named
 from retrobasic.gwbasic.keywords.printing import printer_width
 from retrobasic.gwbasic.numbers import integer
 from retrobasic.gwbasic.numbers.binary import Number
@@ -31,10 +31,10 @@ def screen(compiler: Compiler, arguments: Node) -> None:
     Choose text (0) or a graphics mode (1, 2, 7, 8 or 9), and the pages to draw on and to show.
     """
     require(len(arguments.children) <= 4)
-    call_with(compiler, set_screen, [MACHINE], arguments_in(arguments), [BYTE] * 4)
+    call_with(compiler, _set_screen, [MACHINE], arguments_in(arguments), [BYTE] * 4)
 
 
-def set_screen(
+def _set_screen(
     machine: GwBasic, number: int | None, burst: int | None, active: int | None, visible: int | None
 ) -> None:
     display = machine.screen
@@ -70,7 +70,7 @@ def width(machine: GwBasic, first: Number | bytes, second: int | None = None) ->
     """Give the screen 40 or 80 columns, which changes a graphics mode, or set a device's width."""
     if not isinstance(first, bytes):
         require(second in (None, ROWS))
-        set_columns(machine, integer.byte(first))
+        _set_columns(machine, integer.byte(first))
     elif second is None:
         raise BasicError(Code.SYNTAX_ERROR)
     else:
@@ -83,10 +83,10 @@ def _set_device_width(machine: GwBasic, name: bytes, columns: int) -> None:
     if device == b"LPT1":
         printer_width(machine, columns)
     elif device == b"SCRN":
-        set_columns(machine, columns)
+        _set_columns(machine, columns)
 
 
-def set_columns(machine: GwBasic, columns: int) -> None:
+def _set_columns(machine: GwBasic, columns: int) -> None:
     require(columns in _TEXT_MODES)
     number = machine.screen.mode.number
     if columns != machine.screen.columns:

@@ -1,0 +1,73 @@
+"""The devices that can be opened by name, as files are."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from retrobasic.gwbasic.errors import BasicError, Code
+from retrobasic.gwbasic.files.open_files import InputFile, OpenFile
+from retrobasic.gwbasic.files.reading import Input
+from retrobasic.gwbasic.keys import encoded
+from retrobasic.gwbasic.line_printer import PrinterFile
+from retrobasic.gwbasic.output import UNLIMITED, LineOutput, Output, ScreenFile
+
+if TYPE_CHECKING:
+    from retrobasic.gwbasic.machine import GwBasic
+
+_MODES = {
+    b"SCRN": b"OR",
+    b"KYBD": b"IR",
+    b"CONS": b"OAR",
+    b"LPT1": b"OAR",
+    b"PRN": b"OAR",
+    b"CON": b"IOAR",
+    b"NUL": b"IOAR",
+}
+"""The devices that are there, and the letters of the modes in which each can be opened."""
+_DEVICE = re.compile(
+    rb"(SCRN|CONS|KYBD|LPT\d|COM\d|CAS1):.*|(CON|PRN|NUL|AUX|LPT\d|COM\d)", re.DOTALL
+)
+
+
+def device_named(path: bytes) -> bytes | None:
+    match = _DEVICE.fullmatch(path.upper().strip())
+    return match and (match[1] or match[2])
+
+
+def open_device(machine: GwBasic, device: bytes, mode: bytes) -> OpenFile:
+    if device not in _MODES:
+        raise BasicError(Code.DEVICE_UNAVAILABLE)
+    if mode not in _MODES[device]:
+        raise BasicError(Code.BAD_FILE_MODE)
+    match device, mode:
+        case b"NUL", b"I":
+            return InputFile(None, b"")
+        case b"NUL", _:
+            return OutputDevice(LineOutput(lambda text: None, UNLIMITED))
+        case (b"KYBD", _) | (b"CON", b"I"):
+            return KeyboardDevice(lambda: encoded(machine.keys.wait()))
+        case b"LPT1" | b"PRN", _:
+            return OutputDevice(PrinterFile(machine.printer))
+    return OutputDevice(ScreenFile(machine.console))
+
+
+class OutputDevice(OpenFile):
+    def __init__(self, output: Output) -> None:
+        self.output = output
+
+
+class KeyboardDevice(OpenFile, Input):
+    def __init__(self, next_key: Callable[[], bytes]) -> None:
+        self.input = self
+        self._next_key = next_key
+
+    def peek(self) -> bytes:
+        return b""  # looking ahead would wait for a key that nobody was asked for
+
+    def take(self) -> bytes:
+        return self._next_key()[:1]
+
+    def at_end(self) -> bool:
+        return False
