@@ -12,6 +12,7 @@ import json
 import linecache
 import os
 import random
+import re
 import runpy
 import signal
 import sys
@@ -19,6 +20,7 @@ import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
+from types import FrameType
 from typing import Any, NoReturn
 
 _ONE_RND_EACH = ("random", "randint", "randrange", "choice", "uniform")
@@ -89,6 +91,19 @@ def take_over_terminal(link: Link) -> None:
     vars(os).update(get_terminal_size=lambda *_: _SCREEN)
 
 
+def numbers_named(code: str, frame: FrameType) -> dict[str, float]:
+    """The numeric variables in a line of code, from which its range may be read."""
+    values = {
+        name: frame.f_locals.get(name, frame.f_globals.get(name))
+        for name in re.findall(r"\w+", code)
+    }
+    return {
+        name: value
+        for name, value in values.items()
+        if isinstance(value, int | float) and abs(value) < sys.maxsize
+    }
+
+
 def take_over_random(link: Link) -> None:
     class Rnd(random.Random):
         """The library's own methods check the arguments, and come here for the number."""
@@ -107,12 +122,15 @@ def take_over_random(link: Link) -> None:
             return draw(limit, lowest)
 
     def draw(limit: int | None, lowest: int | None) -> Any:
-        places = (
-            (frame.f_code.co_filename, at) for frame, at in traceback.walk_stack(sys._getframe())
+        caller, line = next(
+            (frame, at)
+            for frame, at in traceback.walk_stack(sys._getframe())
+            if frame.f_code.co_filename not in (__file__, random.__file__)
         )
-        file, line = next(place for place in places if place[0] not in (__file__, random.__file__))
+        file = caller.f_code.co_filename
         module = "" if file == link.script else Path(file).name
-        return link.ask("draw", limit, lowest, module, line, linecache.getline(file, line))
+        code = linecache.getline(file, line)
+        return link.ask("draw", limit, lowest, module, line, code, numbers_named(code, caller))
 
     def refusal(name: str) -> Callable[..., Any]:
         return lambda *_, **__: link.ask("refuse", f"random.{name}")

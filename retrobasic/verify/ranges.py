@@ -1,83 +1,129 @@
-"""Reading from a program's text how many values a random number is spread over."""
+"""Reading from a program's text which values a random number is spread over."""
 
+import ast
+import math
 import re
-from collections.abc import Callable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import accumulate, takewhile
 from typing import Any
 
 from retrobasic.listings.reading import Listing
+from retrobasic.verify import formulas
 from retrobasic.verify.source import statements_of
 
-_RND = r"RND(?:\([^()]*\))?"
-_FACTOR = r"[A-Z0-9.]+[%!#]?"
-_SCALED = re.compile(
-    rf"INT\((?:[\d.]+\+)?(?:({_FACTOR})\*{_RND}|{_RND}\*({_FACTOR}))(?:\+\d+)?\)",
-)
-_KEPT = re.compile(  # the whole statement, so that nothing else can shift the value
-    rf"(?:LET)?{_FACTOR}(?:\([^()]*\))?=(?:(\d+)\+)?INT\((?:(\d+)\+)?"
-    rf"(?:{_FACTOR}\*{_RND}|{_RND}\*{_FACTOR})(\+\d+)?\)([-+]\d+)?"
-)
+_TYPE_MARKS = ("", "!", "%", "#")
+_ASSIGNMENT = re.compile(r"(?:LET )?\S+ (?:\( [^=]* \) )?= (.*)")
+_DEFINITION = re.compile(r"DEF FN (\S+) (?:\( (\S+) \) )?= (.*\bRND\b.*)")
+_PYTHON_WORD = re.compile(r"[\w.]+|\S")
+_PYTHON_RND = re.compile(r"(?:\w+\.)?random\(\)")
+_PYTHON_INT = re.compile(r"\b(?:math\.floor|floor|int)\b")
 _KEPT_CALL = re.compile(r"(?:.*[^=!<>*/+-]=|.*\breturn)\s*(?:\w+\.)?rand(?:int|range)\([^()]*\)")
-_DEFINITION = re.compile(rf"DEFFN({_FACTOR})\(({_FACTOR})\)=(.*RND.*)")
+
+Words = tuple[str, ...]
+Variables = Callable[[], Mapping[str, Any]]
+"""Called only if a range names a variable, since it may have to copy them all."""
 
 
-def choices_in_basic(
-    listing: Listing, index: int, variables: Callable[[], Mapping[str, Any]]
-) -> int | None:
-    """The N of a statement's INT(RND*N), where N is a number or a variable."""
-    factor = _factor_in_basic(listing, index)
-    if factor is None or factor.isdecimal():
-        return int(factor) if factor else None
-    values = variables()
-    found = [values[factor + mark] for mark in ("", "!", "%", "#") if factor + mark in values]
-    return int(found[0]) if len(found) == 1 and found[0] >= 1 and found[0] % 1 == 0 else None
+def choices_in_basic(listing: Listing, index: int, variables: Variables) -> int | None:
+    """The N of a statement's INT(RND*N)."""
+    return _choices(_basic_words(listing, index), cache(variables))
 
 
-def choices_in_python(code: str) -> int | None:
-    """The N of `int(random.random() * N)`, where N is a number."""
-    factor = _factor(_as_basic(code))
-    return int(factor) if factor and factor.isdecimal() else None
+def choices_in_python(code: str, variables: Mapping[str, float]) -> int | None:
+    """The N of a line's `int(random.random() * N)`."""
+    return _choices(_python_words(code), lambda: variables)
 
 
-@lru_cache(1024)
 def lowest_in_basic(listing: Listing, index: int) -> int | None:
     """The K of a statement such as A=INT(RND*N)+K."""
-    statements = statements_of(listing)
-    return _lowest("".join(statements[index].words)) if index < len(statements) else None
+    return _lowest(_basic_words(listing, index))
 
 
 def lowest_in_python(code: str, start: int | None) -> int | None:
     """`start` is that of a `randint` or `randrange`, which counts if the line keeps it as it is."""
-    code = code.partition("#")[0].strip()
     if start is None:
-        return _lowest(_as_basic(code).upper())
-    return start if _KEPT_CALL.fullmatch(code) else None
+        return _lowest(_python_words(code))
+    return start if _KEPT_CALL.fullmatch(_without_comment(code)) else None
 
 
-def _lowest(code: str) -> int | None:
-    kept = _KEPT.fullmatch(code)
-    return sum(map(int, kept.groups("0"))) if kept else None
+def _choices(words: Words, variables: Variables) -> int | None:
+    """There is no telling which RND of several is being drawn, so all must have the same."""
 
+    def variable(name: str) -> float:
+        values = variables()
+        found = [values[name + mark] for mark in _TYPE_MARKS if name + mark in values]
+        return float(found[0]) if len(found) == 1 and not isinstance(found[0], str) else math.nan
 
-def _as_basic(python: str) -> str:
-    code = re.sub(r"(\w+\.)?random\(\)", "RND", python)
-    return "".join(re.sub(r"\b(math\.floor|floor|int)\b", "INT", code).split())
-
-
-def _factor(code: str) -> str | None:
-    """If every RND in the code is scaled alike."""
-    factors = [before or after for before, after in _SCALED.findall(code)]
-    return factors[0] if len(factors) == code.count("RND") and len(set(factors)) == 1 else None
+    counts = set()
+    for formula in _rounded_draws(words):
+        start, stop = (formulas.value_of(formula, rnd, variable) for rnd in (0.0, 1.0))
+        if not (start.is_integer() and stop.is_integer() and start < stop):
+            return None
+        counts.add(int(stop - start))
+    return counts.pop() if len(counts) == 1 else None
 
 
 @lru_cache(1024)
-def _factor_in_basic(listing: Listing, index: int) -> str | None:
+def _rounded_draws(words: Words) -> list[ast.expr]:
+    """What INT is taken of, for each RND; or nothing, unless every RND has an INT to itself."""
+    arguments = [_bracketed(words[at + 1 :]) for at, word in enumerate(words) if word == "INT"]
+    found = [formulas.parsed(argument) for argument in arguments if argument.count("RND") == 1]
+    readable = [formula for formula in found if formula]
+    return readable if len(readable) == words.count("RND") else []
+
+
+@lru_cache(1024)
+def _lowest(words: Words) -> int | None:
+    """Only an assignment shows that nothing else shifts the value."""
+    assignment = _ASSIGNMENT.fullmatch(" ".join(words))
+    return formulas.shift_of(formulas.parsed(assignment[1].split())) if assignment else None
+
+
+def _bracketed(words: Sequence[str]) -> Words:
+    """The first word and all up to its closing bracket; nothing, if it opens none."""
+    depths = accumulate((word == "(") - (word == ")") for word in words)
+    inside = len(list(takewhile(lambda depth: depth > 0, depths)))
+    return tuple(words[: inside + 1]) if inside else ()
+
+
+def _without_comment(code: str) -> str:
+    return code.partition("#")[0].strip()
+
+
+@lru_cache(1024)
+def _python_words(code: str) -> Words:
+    """With BASIC's names for RND and INT."""
+    code = _PYTHON_INT.sub("INT", _PYTHON_RND.sub("RND", _without_comment(code)))
+    return tuple(_PYTHON_WORD.findall(code))
+
+
+@lru_cache(1024)
+def _basic_words(listing: Listing, index: int) -> Words:
+    statements = statements_of(listing)
+    words = statements[index].words if index < len(statements) else ()
+    for statement in statements:
+        if definition := _DEFINITION.fullmatch(" ".join(statement.words)):
+            words = tuple(_calls_written_out(words, *definition.groups()))
+    return tuple(_without_rnd_arguments(words))
+
+
+def _calls_written_out(words: Words, name: str, parameter: str | None, body: str) -> Iterator[str]:
     """Many games roll their dice through a DEF FN, so each call is read as its definition."""
-    texts = ["".join(statement.words) for statement in statements_of(listing)]
-    code = texts[index] if index < len(texts) else ""
-    for definition in filter(None, map(_DEFINITION.fullmatch, texts)):
-        name, parameter, body = definition.groups()
-        factor = _factor(body)
-        rolled = r"INT(RND*\1)" if factor == parameter else f"INT(RND*{factor or '?'})"
-        code = re.sub(rf"FN{re.escape(name)}\(([^()]*)\)", rolled, code)
-    return _factor(code)
+    while words:
+        if words[:2] == ("FN", name):
+            argument = _bracketed(words[2:])
+            for word in ("(", *body.split(), ")"):
+                yield from argument if word == parameter else [word]
+            words = words[2 + len(argument) :]
+        else:
+            yield words[0]
+            words = words[1:]
+
+
+def _without_rnd_arguments(words: Words) -> Iterator[str]:
+    while words:
+        first, words = words[0], words[1:]
+        yield first
+        if first == "RND":
+            words = words[len(_bracketed(words)) :]

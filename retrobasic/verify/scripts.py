@@ -123,12 +123,18 @@ class _Partner:
         return answer
 
     def _draw(
-        self, limit: int | None, lowest: int | None, module: str, line: int, code: str
+        self,
+        limit: int | None,
+        lowest: int | None,
+        module: str,
+        line: int,
+        code: str,
+        variables: dict[str, float],
     ) -> float:
         if limit is not None and limit > _LARGEST_RANGE:
             raise Unsupported(f"{self._where()} draws from a range too large for BASIC")
         value = next(self._numbers)
-        choices = limit or choices_in_python(code)
+        choices = limit or choices_in_python(code, variables)
         self.trace.draws.append(Draw(value, line, choices, lowest_in_python(code, lowest), module))
         return value if limit is None else min(int(self._below(limit, value)), limit - 1)
 

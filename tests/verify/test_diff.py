@@ -153,11 +153,63 @@ def test_a_crash_comes_before_what_it_kept_the_port_from_printing():
         "10 L=100: A=INT(RND*L)+1",
         "10 DEF FNR(X)=INT(X*RND(1))+1: A=FNR(100)",
         "10 DEF FNA(X)=INT(100*RND(X)): A=FNA(1)",
+        "10 H=105: L=5: A=INT(RND*(H-L))+L",
+        "10 H%=90: L.O=-9: PRINT INT((H%-L.O+1)*RND(1)+L.O)",
+        "10 N=5: IF INT(-1+RND*N*(2*(N+N)))>INT(100*RND) THEN END",
+        "10 DEF FNR(X)=INT(X*RND): N=49: A=FNR((N+1)*2)",
+        "10 DEF FNR(X)=INT(X*RND): X=50: A=FNR(X*2)",
+        "10 DEF FND=RND*100: A=INT(FND)",
     ],
 )
 def test_a_range_is_read_from_a_scaled_random(listing):
     comparison = diff(listing, "import random\nint(random.random() * 99) + 1")
     assert [(each.choices, each.port_choices) for each in comparison.wrong_ranges] == [(100, 99)]
+
+
+def test_a_range_is_read_from_the_variables_of_both_sides():
+    listing = "10 LET H=15\n20 LET L=5\n30 LET A=INT (RND*(H-L))+L"
+    script = """from random import random
+low, high = 5, 99
+def roll(high): return int(random() * (high - low + 1)) + low
+roll(15)
+"""
+    (wrong,) = diff(listing, script, "ts1000").wrong_ranges
+    assert (wrong.choices, wrong.port_choices) == (10, 11)
+
+
+@pytest.mark.parametrize(
+    "roll",
+    [
+        "RND*6",
+        "INT(RND*6+.5)",
+        "INT(RND*2.5)",
+        "INT(RND*RND*6)",
+        "INT(RND*6)+INT(RND*8)",
+        "INT(RND*6)+RND",
+        "INT(RND*6^2)",
+        "INT(RND*(6+B(1)))",
+        "INT(RND*6 MOD 4)",
+        "INT(INT(RND*6)*2)+RND",
+    ],
+)
+def test_a_range_that_is_not_plain_is_not_guessed_at(roll):
+    assert not diff(f"10 A={roll}", "import random; random.randrange(99)").wrong_ranges
+
+
+@pytest.mark.parametrize(
+    ("statement", "lowest"),
+    [
+        ("A=INT(RND*(9-3))+3", 3),
+        ("LET B(1)=2+INT(1+RND(1)*6)-7", -4),
+        ("DEF FNR(X)=INT(RND*X)+1: A=FNR(6)+2", 3),
+        ("A=7-INT(RND*6)", None),
+        ("A=2*INT(RND*6)+1", None),
+        ("A=A+INT(RND*6)", None),
+    ],
+)
+def test_a_range_s_start_is_read_where_only_numbers_are_added(statement, lowest):
+    (wrong,) = diff(f"10 {statement}", "import random; random.randrange(99)").wrong_ranges
+    assert (wrong.choices, wrong.lowest) == (6, lowest)
 
 
 def test_an_exact_match_of_a_script_goes_by_its_transcript():
