@@ -34,7 +34,7 @@ def files(machine: GwBasic, pattern: bytes | None = None) -> None:
         raise BasicError(Code.FILE_NOT_FOUND)
     for stem, extension, is_folder in listed:
         dot = "." if extension or not stem else " "
-        text = f"{stem:8}{dot}{extension:3}{'<DIR>' * is_folder}"
+        text = f"{stem:8}{dot}{extension:3}{'<DIR>' if is_folder else ''}"
         console.text(text.ljust(_ENTRY_WIDTH).encode("cp437", "replace"))
     console.write(b"\r %d Bytes free\r\r" % dos.disk.free)
 
@@ -122,11 +122,13 @@ def set_environment(machine: GwBasic, setting: bytes) -> None:
 @function("ENVIRON$", ANY, gives=STRING)
 def environment(machine: GwBasic, which: Number | bytes) -> bytes:
     """A setting's text by its name, or the whole of the nth setting."""
-    require(which)
     if isinstance(which, bytes):
+        require(which)
         return machine.environment.get(which.upper(), b"")
+    number = integer.byte(which)
+    require(number)
     settings = [b"=".join(pair) for pair in machine.environment.items()]
-    return b"".join(settings[integer.byte(which) - 1 :][:1])
+    return settings[number - 1] if number <= len(settings) else b""
 
 
 @function("IOCTL$", BYTE, gives=STRING)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import floor
 from typing import TYPE_CHECKING, Any
 
 from lark import Tree
@@ -103,11 +104,16 @@ def lock(
     compiler.out.line(f"{_FILES}.{method}({file}, {records})")
 
 
+def _record_number(number: float) -> int:
+    """Rounded as any whole argument is, but it may be too big for an integer."""
+    return floor(number + 0.5)
+
+
 def _records(machine: GwBasic, number: int, first: float | None, last: float | None) -> range:
     if not isinstance(machine.files.get(number), RandomFile) or (first is None and last is None):
         return RECORDS
-    start = 1 if first is None else int(first)
-    end = start if last is None else int(last)
+    start = 1 if first is None else _record_number(first)
+    end = start if last is None else _record_number(last)
     if start not in RECORDS or end not in RECORDS:
         raise BasicError(Code.BAD_RECORD_NUMBER)
     return range(start, end + 1)
@@ -169,14 +175,14 @@ def _lay_field(machine: GwBasic, number: int, offset: int, width: int, cell: Cel
 @command("GET #", BYTE, SINGLE)
 def get_record(machine: GwBasic, number: int, record: float | None = None) -> None:
     """Read a record of a random file, or the next one."""
-    whole = None if record is None else int(record)
+    whole = None if record is None else _record_number(record)
     machine.files.for_record(number, whole, READ).get(whole)
 
 
 @command("PUT #", BYTE, SINGLE)
 def put_record(machine: GwBasic, number: int, record: float | None = None) -> None:
     """Write a record of a random file, or the next one."""
-    whole = None if record is None else int(record)
+    whole = None if record is None else _record_number(record)
     machine.files.for_record(number, whole, WRITE).put(whole)
 
 
