@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from retrobasic.devices.patching import patched
@@ -17,13 +17,20 @@ from retrobasic.gwbasic.vocabulary import STRING
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
+_MEMORY_TOP, _CURRENT_LINE, _PROGRAM_START = 0x2C, 0x2E, 0x30
+_SCALARS_START, _ARRAYS_START, _ARRAYS_END = 0x358, 0x35A, 0x35C
 _KEY_TEXT_POINTER = 106
 _GRAPHICS_TEXT_COLOUR = 78
 _TOP_BIT = 0x80
 
 
-def _word(number: int) -> bytes:
+def word(number: int) -> bytes:
     return (number & 0xFFFF).to_bytes(2, "little")
+
+
+def by_address(runs: Mapping[int, bytes]) -> dict[int, int]:
+    """Each byte of some runs, which are given by where they start."""
+    return {address: byte for start, run in runs.items() for address, byte in enumerate(run, start)}
 
 
 class _Entry(NamedTuple):
@@ -48,11 +55,10 @@ class DataSegment:
     def _entries(self) -> Iterator[_Entry]:
         """The variables in memory's order: the scalars and then the arrays, each oldest first."""
         variables, start = self._variables, self._strings.variables_start
-        for slot in sorted(variables.created, key=lambda s: isinstance(variables.values[s], Array)):
+        for slot in sorted(variables.created, key=self._is_array):
             end = start + variables.created[slot]
-            yield _Entry(
-                slot, start, _head(variables.slots.names[slot], variables.values[slot]), end
-            )
+            head = _head(variables.slots.names[slot], variables.values[slot])
+            yield _Entry(slot, start, head, end)
             start = end
 
     def address_of(self, cell: Cell) -> int:
@@ -60,6 +66,9 @@ class DataSegment:
         self._machine.place_strings()
         entry = next(entry for entry in self._entries() if entry.slot == cell.slot)
         return entry.value_start + (cell.offset or 0) * self._size_of(cell.slot)
+
+    def _is_array(self, slot: int) -> bool:
+        return isinstance(self._variables.values[slot], Array)
 
     def _size_of(self, slot: int) -> int:
         return SIZE[type_of(self._variables.slots.names[slot])]
@@ -72,8 +81,7 @@ class DataSegment:
     def _cell_at(self, entry: _Entry, address: int) -> tuple[Cell, int]:
         """The cell that holds an address, and which of its bytes that is."""
         offset, byte = divmod(address - entry.value_start, self._size_of(entry.slot))
-        is_array = isinstance(self._variables.values[entry.slot], Array)
-        return Cell(entry.slot, offset if is_array else None), byte
+        return Cell(entry.slot, offset if self._is_array(entry.slot) else None), byte
 
     def _numeric_array(self, entry: _Entry) -> Array | None:
         value = self._variables.values[entry.slot]
@@ -107,34 +115,37 @@ class DataSegment:
     def _low_memory(self) -> dict[int, int]:
         machine, start = self._machine, self._strings.variables_start
         end = start + self._variables.size
-        arrays = (e for e in self._entries() if isinstance(self._variables.values[e.slot], Array))
-        words = {0x2C: self._strings.memory_top, 0x2E: machine.line, 0x30: START_ADDRESS}
-        words |= {0x358: start, 0x35A: next((entry.start for entry in arrays), end), 0x35C: end}
-        runs = {address: _word(word) for address, word in words.items()}
-        runs |= {buffer.address: bytes(buffer.data) for buffer in machine.files.buffers.values()}
-        return {start + n: byte for start, run in runs.items() for n, byte in enumerate(run)}
+        arrays = (entry.start for entry in self._entries() if self._is_array(entry.slot))
+        pointers = {
+            _MEMORY_TOP: word(self._strings.memory_top),
+            _CURRENT_LINE: word(machine.line),
+            _PROGRAM_START: word(START_ADDRESS),
+            _SCALARS_START: word(start),
+            _ARRAYS_START: word(next(arrays, end)),
+            _ARRAYS_END: word(end),
+        }
+        records = {buffer.address: bytes(buffer.data) for buffer in machine.files.buffers.values()}
+        return by_address(pointers | records)
 
     def poke(self, address: int, byte: int) -> None:
         machine = self._machine
-        if entry := self._entry_at(address):
-            if address >= entry.value_start:  # a variable's name and size cannot be changed
-                self._poke_value(entry, address, byte)
-            return
         if address < START_ADDRESS:
             self._poke_low_memory(address, byte)
         elif address < self._strings.variables_start:
             machine.patch_program(patched(machine.program.data, address - START_ADDRESS, byte))
+            self._poke_strings(address, byte)  # a literal is not copied when it is assigned
+        elif entry := self._entry_at(address):
+            if address >= entry.value_start:  # a variable's name and size cannot be changed
+                self._poke_value(entry, address, byte)
         else:
             self._spare[address] = byte
-        if (
-            START_ADDRESS <= address < self._strings.variables_start
-            or address >= self._strings.bottom
-        ):
-            for cell in self._strings.covering(address):
-                text: Located = self._variables[cell]
-                self._variables[cell] = Located(
-                    patched(text, address - text.address, byte), text.address
-                )
+            if address >= self._strings.bottom:
+                self._poke_strings(address, byte)
+
+    def _poke_strings(self, address: int, byte: int) -> None:
+        for cell in self._strings.covering(address):
+            old: Located = self._variables[cell]
+            self._variables[cell] = Located(patched(old, address - old.address, byte), old.address)
 
     def _poke_low_memory(self, address: int, byte: int) -> None:
         machine = self._machine
@@ -155,7 +166,7 @@ class DataSegment:
         data = patched(_packed(self._variables[cell]), position, byte)
         if len(data) == SIZE[STRING]:
             start = int.from_bytes(data[1:], "little")
-            text = bytes(self.peek(start + n & 0xFFFF) for n in range(data[0]))
+            text = bytes(self.peek((start + n) & 0xFFFF) for n in range(data[0]))
             self._variables[cell] = Located(text, start)
         else:
             self._variables[cell] = unpack(data)
@@ -164,7 +175,7 @@ class DataSegment:
 def _packed(value: Any) -> bytes:
     """A string's own bytes are its length and its address."""
     if isinstance(value, bytes):
-        return bytes([len(value) % 256]) + _word(getattr(value, "address", 0))
+        return bytes([len(value) % 256]) + word(getattr(value, "address", 0))
     return pack(value)
 
 
@@ -175,5 +186,5 @@ def _head(name: str, value: object) -> bytes:
     head = bytes([SIZE[type_of(name)], first, letters[1], len(rest), *rest])
     if not isinstance(value, Array):
         return head
-    shape = bytes([len(value.sizes) % 256]) + b"".join(map(_word, reversed(value.sizes)))
-    return head + _word(len(shape) + value.byte_size) + shape
+    shape = bytes([len(value.sizes) % 256]) + b"".join(map(word, reversed(value.sizes)))
+    return head + word(len(shape) + value.byte_size) + shape

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from retrobasic.devices.fonts import drawn_font
-from retrobasic.gwbasic.data_segment import DataSegment
+from retrobasic.gwbasic.data_segment import DataSegment, by_address, word
 from retrobasic.gwbasic.ports import TIMER_HERTZ
 
 if TYPE_CHECKING:
@@ -21,18 +21,17 @@ _BIOS_DATA = range(0x400, 0x500)
 _ROM_START = 0xC0000
 _KEYBOARD_FLAGS, _CAPS_LOCK = 0x417, 0x40
 _BUFFER_HEAD, _BUFFER_TAIL, _BUFFER_START, _BUFFER_KEYS = 0x41A, 0x41C, 0x1E, 15
-_POWER_ON_BYTES = {
-    0x408: 0x78,
-    0x409: 0x03,  # the port of LPT1
-    0x410: 0x21,
-    0x411: 0x40,  # the equipment: one drive, 80 columns of colour, one printer
-    0x413: 0x80,
-    0x414: 0x02,  # 640K
-    0x463: 0xD4,
-    0x464: 0x03,
-    0x484: 24,  # the video controller's port, and the last row
-    0xFFFFE: 0xFC,  # the model: an AT
-}
+_VIDEO_MODE, _COLUMNS, _CURSOR, _VISIBLE_PAGE, _TICKS = 0x449, 0x44A, 0x450, 0x462, 0x46C
+_POWER_ON_BYTES = by_address(
+    {
+        0x408: word(0x378),  # the port of LPT1
+        0x410: word(0x4021),  # the equipment: one drive, 80 columns of colour, one printer
+        0x413: word(640),  # the memory, in K
+        0x463: word(0x3D4),  # the video controller's port
+        0x484: bytes([24]),  # the last row
+        0xFFFFE: bytes([0xFC]),  # the model: an AT
+    }
+)
 
 
 class Memory:
@@ -43,7 +42,7 @@ class Memory:
         self._spare = dict(_POWER_ON_BYTES)
 
     def linear(self, offset: int, segment: int | None = None) -> int:
-        return 16 * (self.segment if segment is None else segment) + offset & 0xFFFFF
+        return (16 * (self.segment if segment is None else segment) + offset) & 0xFFFFF
 
     def peek(self, address: int) -> int:
         if address in _BASIC:
@@ -62,12 +61,12 @@ class Memory:
         return {
             _BUFFER_HEAD: _BUFFER_START,
             _BUFFER_TAIL: _BUFFER_START + 2 * waiting,
-            0x449: machine.screen.bios_mode,
-            0x44A: machine.screen.columns,
-            0x450: machine.console.column,
-            0x451: machine.console.coming_row,
-            0x462: machine.screen.page_numbers[1],
-            **dict(enumerate(ticks.to_bytes(4, "little"), 0x46C)),
+            _VIDEO_MODE: machine.screen.bios_mode,
+            _COLUMNS: machine.screen.columns,
+            _CURSOR: machine.console.column,
+            _CURSOR + 1: machine.console.coming_row,
+            _VISIBLE_PAGE: machine.screen.page_numbers[1],
+            **by_address({_TICKS: ticks.to_bytes(4, "little")}),
         }
 
     def poke(self, address: int, byte: int) -> None:
@@ -78,7 +77,8 @@ class Memory:
             machine.screen.poke(address, byte)
         elif address in (_BUFFER_HEAD, _BUFFER_TAIL):  # programs make them equal, to empty it
             machine.devices.keyboard.drop_typed_ahead()
-            self._spare[address], machine.keys.poked = byte, self._take_poked_keys
+            self._spare[address] = byte
+            machine.keys.poked = self._take_poked_keys
         elif address < _ROM_START:
             self._spare[address] = byte
             if address == _KEYBOARD_FLAGS:

@@ -60,18 +60,17 @@ class Prompt:
         machine, console = self._machine, self._machine.console
         if MESSAGE_MARK in console.row_text():
             console.clear_row()
-        self._show_offered_line()
+        offered, self._offered = self._offered, None
+        if offered and not machine.protected:
+            self._show_for_editing(*offered)
         label = b""
         if self._auto is not None:
-            label = b"%d%b" % (
-                self._auto,
-                b"*" if self._auto in machine.program.line_starts else b" ",
-            )
+            mark = b"*" if self._auto in machine.program.line_starts else b" "
+            label = b"%d%b" % (self._auto, mark)
             console.show(label)
+        editor = Editor(console, machine.keys, machine.devices.transcript, answer=False)
         try:
-            text = Editor(
-                console, machine.keys, machine.devices.transcript, answer=False
-            ).take_line()
+            text = editor.take_line()
         except Break:
             self.ok_due, self._auto = self._auto is not None, None
             console.newline()
@@ -85,25 +84,23 @@ class Prompt:
             return b""
         return text.replace(label, label.replace(b"*", b" "), 1)
 
-    def _show_offered_line(self) -> None:
-        machine, console = self._machine, self._machine.console
-        offered, self._offered = self._offered, None
-        for line in machine.program.lines:
-            if offered and line.number == offered[0] and not machine.protected:
-                text, offset = spell_line(line.number, line.tokens), offered[1]
-                sound = line.tokens[: max((offset or 0) - line.offset, 0)]
-                before = b"" if offset is None else spell_line(line.number, sound)
-                console.clear_row()
-                console.show(text)
-                console.step_back(len(text) - len(before))
-                return
+    def _show_for_editing(self, number: int, offset: int | None) -> None:
+        console, lines = self._machine.console, self._machine.program.lines
+        if (line := next((line for line in lines if line.number == number), None)) is None:
+            return
+        text, before_cursor = spell_line(number, line.tokens), b""
+        if offset is not None:
+            before_cursor = spell_line(number, line.tokens[: max(offset - line.offset, 0)])
+        console.clear_row()
+        console.show(text)
+        console.step_back(len(text) - len(before_cursor))
 
     def _accept(self, text: bytes) -> bytes | None:
         """Store a numbered line; give the tokens of any other."""
         machine = self._machine
         number, tokens = split_line(text)
         if number is None:
-            return tokens.strip() and tokens
+            return tokens if tokens.strip() else None
         require(not machine.protected)
         lines = machine.program.tokens_by_line()
         enter_line(lines, number, tokens)

@@ -56,9 +56,8 @@ class StringSpace:
     def rewritten(self, cell: Cell, text: bytes) -> bytes:
         """What LSET, RSET or MID$ leaves: the same place, unless that is the program's text."""
         old = self.variables[cell]
-        return (
-            Located(text, old.address) if isinstance(old, Located) and self._is_here(old) else text
-        )
+        stays = isinstance(old, Located) and self._is_here(old)
+        return Located(text, old.address) if stays else text
 
     def covering(self, address: int) -> list[Cell]:
         """The strings of which a byte is at this address."""

@@ -107,7 +107,8 @@ class Dos:
     def folder_named(self, path: bytes) -> Name:
         if not path:
             raise BasicError(Code.BAD_FILE_NAME)
-        return self._split(path + b"\\" * (not path.endswith(b":")))[0]
+        folder, _ = self._split(path if path.endswith(b":") else path + b"\\")
+        return folder
 
     def matching(self, pattern: bytes) -> tuple[Name, list[Path]]:
         """A folder, and those of its entries that fit a name with ? and * in it."""

@@ -51,7 +51,8 @@ class Input(ABC):
         if end in (b'"', b" "):  # then a comma or a line end that follows belongs to this item
             while self._skip(b" "):
                 pass
-            end = b"," if self._skip(b",") else b"\r" * self._skip(b"\r")
+            if not self._skip(b",") and self._skip(b"\r"):
+                end = b"\r"
         if end == b"\r":
             self._skip(b"\n")
         return text

@@ -8,7 +8,6 @@ from lark import Tree
 
 from retrobasic.engine.emitter import MACHINE
 from retrobasic.engine.grammar import Node, tokens_in
-from retrobasic.gwbasic import tokens as marks
 from retrobasic.gwbasic.compiler import Compiler
 from retrobasic.gwbasic.errors import BackToPrompt, BasicError, Code, require
 from retrobasic.gwbasic.files.devices import device_named, open_device
@@ -17,6 +16,7 @@ from retrobasic.gwbasic.output import Output
 from retrobasic.gwbasic.program import Line, assemble
 from retrobasic.gwbasic.program_files import END_OF_FILE
 from retrobasic.gwbasic.spelling import spell_line
+from retrobasic.gwbasic.tokens import HIGHEST_LINE
 from retrobasic.gwbasic.vocabulary import STRING, command, rule
 
 if TYPE_CHECKING:
@@ -67,20 +67,20 @@ def listing(machine: GwBasic, lines: LineRange, path: bytes | None) -> None:
     require(not machine.protected)
     device = b"SCRN" if path is None else device_named(path)
     output = open_device(machine, device, b"O").output if device else None
-    text = b""
+    texts = []
     for line in machine.program.lines:
         if lines.holds(line.number):
             machine.direct_mode.current_line = line.number
-            text += spell_line(line.number, line.tokens) + b"\r\n"
+            texts.append(spell_line(line.number, line.tokens))
             if output:
-                _list_line(machine, output, line)
+                _list_line(machine, output, texts[-1])
     if path is not None and not device:
-        machine.files.write_whole(path, text + END_OF_FILE)
+        machine.files.write_whole(path, b"\r\n".join([*texts, END_OF_FILE]))
     raise BackToPrompt
 
 
-def _list_line(machine: GwBasic, output: Output, line: Line) -> None:
-    output.write(spell_line(line.number, line.tokens).replace(b"\n\r", b"\n"))
+def _list_line(machine: GwBasic, output: Output, text: bytes) -> None:
+    output.write(text.replace(b"\n\r", b"\n"))
     output.fresh_line()
     machine.devices.clock.spend(_LISTING_SECONDS)
 
@@ -164,7 +164,7 @@ def _renumber(machine: GwBasic, new: int | None, old: int | None, step: int | No
     numbers = {line.number: line.number for line in lines if line.number < (old or 0)}
     require(all(number < new for number in numbers))
     numbers |= {number: new + place * (step or 10) for place, number in enumerate(moved)}
-    require(max(numbers.values(), default=0) <= marks.HIGHEST_LINE)
+    require(max(numbers.values(), default=0) <= HIGHEST_LINE)
     renumbered = {numbers[line.number]: _renumbered(machine, line, numbers) for line in lines}
     if list(renumbered) == sorted(numbers.values()) and len(renumbered) == len(lines):
         machine.patch_program(assemble(renumbered))  # nothing moves, so the variables stay

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from itertools import zip_longest
+from typing import TYPE_CHECKING, NoReturn
 
 from lark import Token
 
@@ -17,6 +18,7 @@ from retrobasic.gwbasic.files.table import PROGRAM_EXTENSION
 from retrobasic.gwbasic.keywords.editing import LineRange, compiled_range, listing, without_lines
 from retrobasic.gwbasic.lexer import Kind
 from retrobasic.gwbasic.numbers import integer
+from retrobasic.gwbasic.numbers.binary import Number
 from retrobasic.gwbasic.program import DIRECT, assemble, enter_line
 from retrobasic.gwbasic.variables import full_name
 from retrobasic.gwbasic.vocabulary import ADDRESS, NUMBER, STRING, command, rule
@@ -59,17 +61,24 @@ def load(compiler: Compiler, path: Node, letter: Token | None) -> None:
 
     Load a program. With R, run it and keep the files open.
     """
-    running = str(_option(letter, "R") == "R")
-    compiler.jump(compiler.perform(_load_named, compiler.value(path, STRING), running))
+    loader = _load_and_run if _option(letter, "R") else _load_and_stop
+    compiler.jump(compiler.perform(loader, compiler.value(path, STRING)))
 
 
-def _load_named(machine: GwBasic, path: bytes, running: bool) -> int:
-    if not running:
-        machine.files.read_whole(path)  # if it is not there, the files stay open
-        machine.files.close()
+def _close_files_to_load(machine: GwBasic, path: bytes) -> None:
+    """They stay open if the program is not there. Closing may change it, so it is read again."""
+    machine.files.read_whole(path)
+    machine.files.close()
+
+
+def _load_and_stop(machine: GwBasic, path: bytes) -> NoReturn:
+    _close_files_to_load(machine, path)
     _load(machine, machine.files.read_whole(path))
-    if not running:
-        raise BackToPrompt
+    raise BackToPrompt
+
+
+def _load_and_run(machine: GwBasic, path: bytes) -> int:
+    _load(machine, machine.files.read_whole(path))
     return 0
 
 
@@ -79,23 +88,27 @@ def run(compiler: Compiler, start: Node | None, letter: Token | None) -> None:
 
     Start this program afresh, or load and start another. With R, the files stay open.
     """
-    keep_files = str(_option(letter, "R") == "R")
-    is_line = start and any(token.type == "LINE_NUMBER" for token in tokens_in(start))
-    where = compiler.optional(start, NUMBER if is_line else STRING)
-    compiler.jump(compiler.perform(_run, where, keep_files))
+    keep_files = compiler.out.constant(_option(letter, "R") == "R")
+    if start is None or any(token.type == "LINE_NUMBER" for token in tokens_in(start)):
+        compiler.jump(compiler.perform(_run_line, compiler.optional(start, NUMBER), keep_files))
+    else:
+        compiler.jump(compiler.perform(_run_file, compiler.value(start, STRING), keep_files))
 
 
-def _run(machine: GwBasic, start: Any, keep_files: bool) -> int:
-    if isinstance(start, bytes):
-        machine.files.read_whole(start)  # if it is not there, the files stay open
+def _run_line(machine: GwBasic, line: Number | None, keep_files: bool) -> int:
     if not keep_files:
         machine.files.close()
     machine.devices.speaker.stop()
-    if isinstance(start, bytes):
-        return _load_named(machine, start, running=True)
-    index = 0 if start is None else machine.program.index_of(integer.address(start))
+    index = 0 if line is None else machine.program.index_of(integer.address(line))
     machine.clear()
     return index
+
+
+def _run_file(machine: GwBasic, path: bytes, keep_files: bool) -> int:
+    if not keep_files:
+        _close_files_to_load(machine, path)
+    machine.devices.speaker.stop()
+    return _load_and_run(machine, path)
 
 
 @command("MERGE", STRING)
@@ -143,10 +156,10 @@ def _common_names(machine: GwBasic) -> Iterator[str]:
     for statement in machine.program.statements:
         if statement.keyword == "COMMON":
             lexemes = statement.lexemes
-            for lexeme, following in zip(lexemes, [*lexemes[1:], lexemes[0]], strict=True):
+            for lexeme, following in zip_longest(lexemes, lexemes[1:]):
                 if lexeme.kind is Kind.NAME:
                     name = full_name(lexeme.value, machine.variables.implied_marks)
-                    yield name + "()" * (following.value == "(")
+                    yield f"{name}()" if following and following.value == "(" else name
 
 
 @rule("chain")
