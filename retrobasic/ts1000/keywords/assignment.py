@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def let(compiler: Compiler, target: Node, expression: Node) -> None:
     """`LET variable=value`
 
-    A slice, or a string made by DIM, keeps its length.
+    Give a variable a value. A slice, or a string made by DIM, keeps its length.
     """
     place = compiler.place(target)
     compiler.out.line(place.write(compiler.value(expression, place.type)))

@@ -7,17 +7,14 @@ from typing import TYPE_CHECKING
 from retrobasic.devices.ts_screen import ROWS
 from retrobasic.engine.emitter import MACHINE
 from retrobasic.engine.grammar import Node, subtrees
-from retrobasic.ts1000 import system_variables as system
 from retrobasic.ts1000 import timing
 from retrobasic.ts1000.compiler import Compiler
 from retrobasic.ts1000.console import LOWER_ROWS
-from retrobasic.ts1000.output import Output
-from retrobasic.ts1000.vocabulary import BYTE, COORDINATE, STRING, WORD, command, rule
+from retrobasic.ts1000.vocabulary import BYTE, COORDINATE, STRING, command, rule
 
 if TYPE_CHECKING:
     from retrobasic.ts1000.machine import Ts1000
 
-_LINE_NUMBER_BITS = 0x3FFF
 _OUTPUT = f"{MACHINE}.output"
 
 
@@ -78,39 +75,8 @@ def _print_number(machine: Ts1000, number: float) -> None:
     machine.output.write_number(number)
 
 
-@command("CLS")
-def cls(machine: Ts1000) -> None:
-    """Clear the screen."""
-    machine.console.clear()
-
-
-@command("SCROLL")
-def scroll(machine: Ts1000) -> None:
-    """Move the screen up a row, and print next on the row that opens at the bottom."""
-    machine.console.scroll()
-
-
 @command("COPY")
 def copy(machine: Ts1000) -> None:
     """Print the top 22 rows of the screen."""
     for row in machine.screen.rows[: ROWS - LOWER_ROWS]:
         machine.printer.send(row)
-
-
-@command("LIST", WORD)
-def list_(machine: Ts1000, first: int = 0) -> None:
-    """List the program from a line, which becomes the current one."""
-    _list_to(machine, machine.console, first)
-
-
-@command("LLIST", WORD)
-def llist(machine: Ts1000, first: int = 0) -> None:
-    """As LIST, on the printer."""
-    _list_to(machine, machine.printer, first)
-
-
-def _list_to(machine: Ts1000, output: Output, first: int) -> None:
-    first &= _LINE_NUMBER_BITS
-    machine.memory.system.set_word(system.E_PPC, first)
-    for line in machine.program.lines[machine.program.index_from(first) :]:
-        output.list_line(line, is_current=line.number == first)

@@ -1,0 +1,47 @@
+"""Listing the program, going on with it and wiping it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from retrobasic.ts1000 import system_variables as system
+from retrobasic.ts1000.errors import Wiped
+from retrobasic.ts1000.output import Output
+from retrobasic.ts1000.vocabulary import WORD, command
+
+if TYPE_CHECKING:
+    from retrobasic.ts1000.machine import Ts1000
+
+_LINE_NUMBER_BITS = 0x3FFF
+
+
+@command("LIST", WORD)
+def list_(machine: Ts1000, first: int = 0) -> None:
+    """List the program from a line, which becomes the current one."""
+    _list_to(machine, machine.console, first)
+
+
+@command("LLIST", WORD)
+def llist(machine: Ts1000, first: int = 0) -> None:
+    """As LIST, on the printer."""
+    _list_to(machine, machine.printer, first)
+
+
+def _list_to(machine: Ts1000, output: Output, first: int) -> None:
+    first &= _LINE_NUMBER_BITS
+    machine.memory.system.set_word(system.E_PPC, first)
+    for line in machine.program.lines[machine.program.index_from(first) :]:
+        output.list_line(line, is_current=line.number == first)
+
+
+@command("NEW")
+def new(machine: Ts1000) -> None:
+    """Clear all the memory below RAMTOP."""
+    machine.reset()
+    raise Wiped
+
+
+@command("CONT")
+def cont(machine: Ts1000) -> int:
+    """Go on from the line that the last report named, or from the next one after a STOP."""
+    return machine.program.index_from(machine.memory.system.word(system.OLDPPC))
