@@ -1,18 +1,17 @@
 """All that a port touches of the Timex/Sinclair 1000."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 
 from retrobasic.devices.host import Break
-from retrobasic.devices.ts_characters import SPELLINGS
 from retrobasic.errors import RetrobasicError
 from retrobasic.ts1000.errors import BasicError, Code
 from retrobasic.ts1000.keywords import keyboard
 from retrobasic.ts1000.machine import Ts1000
 from retrobasic.ts1000.numbers import arithmetic
 from retrobasic.ts1000.program import assemble
+from retrobasic.ts1000.spelling import read_characters
 from retrobasic.ts1000.tape import Tape
 from retrobasic.ts1000.tokens import TOKENS
 from retrobasic.ts1000.variables import Loop
@@ -20,9 +19,9 @@ from retrobasic.ts1000.vocabulary import NUMBER
 
 __all__ = ["Code", "Report", "Timex", "Ts1000", "arithmetic", "below", "in_line", "plugged_in"]
 
-_CODES = {spelling: code for code, spelling in SPELLINGS.items()}
-_CHARACTER = re.compile(r"\\..|%.|.")
 _FOR_EVER = 40_000
+
+_encoded = cache(read_characters)  # a port prints the same few texts over and over
 
 
 class Report(RetrobasicError):
@@ -118,8 +117,3 @@ def plugged_in(machine: Ts1000, listing_size: int) -> Iterator[Timex]:
     except Report as report:
         machine.line = report.line
         raise BasicError(report.code) from None
-
-
-@cache
-def _encoded(text: str) -> bytes:
-    return bytes([_CODES[spelling] for spelling in _CHARACTER.findall(text)])

@@ -31,6 +31,7 @@ _FIRST_KEYWORD = 192  # more than its letter's code
 # The half-rows of the key matrix, from the edge of the keyboard inward. ^ is SHIFT.
 _MATRIX = ("^ZXCV", "ASDFG", "QWERT", "12345", "09876", "POIUY", "\rLKJH", " .MNB")
 _ARROWS = {keys.LEFT: "5", keys.DOWN: "6", keys.UP: "7", keys.RIGHT: "8"}
+_NO_KEY = 0xFFFF
 _CAP_WIDTH = 7
 
 
@@ -67,18 +68,23 @@ def _key_caps() -> dict[str, KeyCap]:
 KEY_CAPS = _key_caps()
 
 
+def _cap_of(key: keys.Key) -> str:
+    """The arrows stand for the digits that bear arrows."""
+    return _ARROWS.get(key, key).upper()
+
+
 def key_code(key: keys.Key) -> int | None:
-    """What INKEY$ gives for a PC's key. The arrows give the digits that bear arrows."""
-    return NEWLINE if key == keys.ENTER else CODES.get(_ARROWS.get(key, key).upper())
+    """What INKEY$ gives for a PC's key."""
+    return NEWLINE if key == keys.ENTER else CODES.get(_cap_of(key))
 
 
 def matrix_position(key: keys.Key | None) -> int:
     """The system variable LAST_K: a zero bit for the key's half-row, and one for its place."""
-    key = _ARROWS.get(key or "", key or "").upper()
+    cap = _cap_of(key) if key else ""
     for number, half_row in enumerate(_MATRIX):
-        if len(key) == 1 and key in half_row.lstrip("^"):
-            return 0xFFFF ^ 1 << number ^ 0x200 << half_row.index(key)
-    return 0xFFFF
+        if len(cap) == 1 and cap in half_row.lstrip("^"):
+            return _NO_KEY & ~(1 << number) & ~(0x200 << half_row.index(cap))
+    return _NO_KEY
 
 
 def chart() -> tuple[bytes, ...]:

@@ -90,9 +90,8 @@ class Output(Expander, ABC):
         self.write(line.listed_number + (_CURRENT_LINE_MARK if is_current else _SPACE))
         self.spaced = True
         # A newline within a REM ends the listing of that line.
-        self.write(
-            without_hidden_numbers(line.codes).partition(bytes([NEWLINE]))[0].replace(*QUOTES)
-        )
+        listed, _, _ = without_hidden_numbers(line.codes).partition(bytes([NEWLINE]))
+        self.write(listed.replace(*QUOTES))
         self.newline()
 
     @abstractmethod

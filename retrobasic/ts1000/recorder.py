@@ -14,8 +14,6 @@ from retrobasic.ts1000.variable_bytes import packed_variables, unpacked_variable
 if TYPE_CHECKING:
     from retrobasic.ts1000.machine import Ts1000
 
-_ON_TAPE = slice(system.VERSN - system.RAM_START, None)
-
 
 def record(machine: Ts1000) -> Tape:
     head = SystemVariables()
@@ -31,7 +29,7 @@ def play(machine: Ts1000, tape: Tape) -> int | None:
     size = len(tape.program + tape.display_file + tape.variables)
     if (excess := system.PROGRAM + size - machine.memory.stack_top) > 0:
         raise RetrobasicError(f"the program needs {excess} bytes more RAM than the machine has")
-    machine.memory.system[_ON_TAPE] = tape.system_variables[_ON_TAPE]
+    machine.memory.system[system.ON_TAPE] = tape.system_variables[system.ON_TAPE]
     mirror.obey(machine)
     machine.set_program(tape.program)
     machine.screen.set_display_file(tape.display_file)

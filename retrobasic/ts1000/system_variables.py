@@ -36,6 +36,8 @@ PRBUFF = 16444
 MEMBOT = 16477
 PROGRAM = 16509
 
+ON_TAPE = slice(VERSN - RAM_START, None)
+"""The part of the system variables that SAVE writes."""
 FULL_DISPLAY_NEEDS = 19712
 """With RAMTOP below this, CLS collapses the display file."""
 NO_ERROR = 0xFF

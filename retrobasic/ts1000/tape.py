@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from retrobasic.devices.ts_characters import INVERSE
 from retrobasic.devices.ts_screen import END_OF_ROW, ROWS
 from retrobasic.errors import RetrobasicError
 from retrobasic.ts1000 import system_variables as system
@@ -32,28 +33,27 @@ class Tape(NamedTuple):
         d_file = system.PROGRAM + len(self.program)
         variables = d_file + len(self.display_file)
         self.system_variables.set_pointers(d_file, variables, variables + len(self.variables))
-        head = bytes(self.system_variables[-_HEAD_SIZE:])
+        head = bytes(self.system_variables[system.ON_TAPE])
         return head + self.program + self.display_file + self.variables
 
 
 def find_image(data: bytes) -> bytes | None:
     """The .P image in a file, if the file looks like a tape at all. It may yet be damaged."""
-    name_end = next((n + 1 for n, code in enumerate(data[:_LONGEST_NAME]) if code >= 128), 0)
-    return next(
-        (data[start:] for start in (0, name_end) if _is_head(data[start : start + 9])), None
-    )
+    # A name's last character is inverse.
+    name_end = next((n for n, code in enumerate(data[:_LONGEST_NAME], 1) if code >= INVERSE), 0)
+    return next(filter(_starts_with_head, [data, data[name_end:]]), None)
 
 
-def _is_head(head: bytes) -> bool:
+def _starts_with_head(data: bytes) -> bool:
     """VERSN is 0, and the high byte of D_FILE is in RAM. In big-endian UTF-16 it would be 0."""
-    return len(head) > 4 and head[0] == 0 and 0x40 <= head[4] < 0xC0
+    return len(data) > 4 and data[0] == 0 and 0x40 <= data[4] < 0xC0
 
 
 def read_tape(image: bytes) -> Tape:
     if len(image) < _HEAD_SIZE:
         raise RetrobasicError(f"the tape is cut short: it has only {len(image)} bytes")
     head = SystemVariables()
-    head[-_HEAD_SIZE:] = image[:_HEAD_SIZE]
+    head[system.ON_TAPE] = image[:_HEAD_SIZE]
     d_file, variables, end = (
         head.word(pointer) - system.VERSN for pointer in (system.D_FILE, system.VARS, system.E_LINE)
     )
