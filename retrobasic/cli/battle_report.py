@@ -113,7 +113,7 @@ class BattleReport:
     def _conditions(self) -> str:
         battle = self.battle
         parts = [f"{EDITIONS[battle.rules].title} rules", f"{battle.kind} battle"]
-        parts += [title for switch, title in SWITCHES.items() if getattr(battle, switch)]
+        parts += [title for switch, (title, _) in SWITCHES.items() if getattr(battle, switch)]
         if battle.retreat_after:
             parts.append(f"retreat after round {battle.retreat_after}")
         if battle.retreat_at:

@@ -23,7 +23,7 @@ def dice_source(machine: str | None = None, seed: int | None = None) -> DiceSour
         # Of Python's methods, only `random` is promised to repeat from version to version.
         draw = random.Random(seed).random
         return lambda sides: int(draw() * sides) + 1
-    dialect_of(machine)
+    dialect_of(machine)  # refuses an unknown one
     if seed is None:
         seed = random.randint(0, _LARGEST_MACHINE_SEED)
     check_whole(seed, "a machine's seed", 0, _LARGEST_MACHINE_SEED)

@@ -13,6 +13,7 @@ from retrobasic.frontends.calculator.calculator import Calculator
 from retrobasic.frontends.calculator.canvas import HEIGHT, WIDTH, Canvas
 from retrobasic.frontends.surfaces import pygame
 from retrobasic.wargames import dice_source
+from retrobasic.wargames.battle.setup import SWITCHES
 from retrobasic.wargames.progress import watched_range
 
 KEYS = {"\t": pygame.K_TAB, "\b": pygame.K_BACKSPACE, "\x1b": pygame.K_ESCAPE}
@@ -111,6 +112,13 @@ def test_a_switch_is_ignored_where_it_does_not_apply(player):
     assert not player.form.battle().aa_gun
     player.type("r")
     assert player.form.battle().aa_gun
+
+
+def test_the_window_has_every_switch_that_a_battle_has(player):
+    player.type("bl")
+    for title, _ in SWITCHES.values():
+        player.click(title[0].upper() + title[1:])
+    assert player.form.switches == SWITCHES.keys()
 
 
 def test_the_execute_buttons(player):

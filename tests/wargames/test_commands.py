@@ -126,6 +126,7 @@ def test_a_plot_is_written(run, line, label):
         ("alan --target inf", "from 0 to 2,000"),
         ("alan --target nan", "from 0 to 2,000"),
         ("dice d6 --set missing.toml", "cannot read the dice set"),
+        ("dice 2d6 --odds --rolls 3", "--rolls"),
         ("dice d6 --rolls 999999", "over the limit"),
     ],
 )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from retrobasic.cli import options
 from retrobasic.cli.battle_progress import progress_shown
 from retrobasic.cli.battle_report import BattleReport
 from retrobasic.cli.messages import note
@@ -17,7 +18,7 @@ from retrobasic.wargames.battle import Battle, Fight, halls_estimate, odds, samp
 from retrobasic.wargames.battle.calculation import top_ten_in
 from retrobasic.wargames.battle.editions import EDITIONS, KINDS
 from retrobasic.wargames.battle.fight import HALLS_SAMPLE, LARGEST_SAMPLE
-from retrobasic.wargames.battle.setup import TooIntricate
+from retrobasic.wargames.battle.setup import SWITCHES, TooIntricate
 
 
 class _Reports(NamedTuple):
@@ -30,21 +31,19 @@ class _Reports(NamedTuple):
     battles: int | None
 
 
+def _switches(command: options.Command) -> options.Command:
+    flags = [
+        click.option(f"--{name.replace('_', '-')}", is_flag=True, help=switch.effect)
+        for name, switch in SWITCHES.items()
+    ]
+    return options.with_all(command, flags)
+
+
 @click.command("battle")
 @click.argument("forces", nargs=-1, metavar="[ATTACKER DEFENDER]")
 @click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), default="land")
 @click.option("--rules", type=click.Choice(list(EDITIONS), case_sensitive=False), default="classic")
-@click.option("--aa-gun", is_flag=True, help="The defender has an AA gun.")
-@click.option("--take-at-all-costs", is_flag=True, help="Keep one land unit until the very end.")
-@click.option(
-    "--no-loss-of-air", is_flag=True, help="A capture counts only if no aircraft is lost."
-)
-@click.option("--heavy-bombers", is_flag=True, help="Attacking bombers roll more dice.")
-@click.option("--jet-power", is_flag=True, help="Defending fighters hit on 5.")
-@click.option("--super-subs", is_flag=True, help="Attacking submarines hit on 3.")
-@click.option(
-    "--low-luck", is_flag=True, help="Add up the hit numbers, and roll for the remainder."
-)
+@_switches
 @click.option("--attacker-order", default="", metavar="UNITS", help="Lose these units first.")
 @click.option("--defender-order", default="", metavar="UNITS", help="The same, for the defender.")
 @click.option("--retreat-after", type=int, metavar="ROUND", help="Retreat after this round.")

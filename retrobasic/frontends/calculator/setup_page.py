@@ -17,7 +17,7 @@ from retrobasic.wargames.battle import Battle
 from retrobasic.wargames.battle.army import hit_number
 from retrobasic.wargames.battle.editions import EDITIONS, ROLES, Role
 from retrobasic.wargames.battle.forces import MOST_UNITS, counted
-from retrobasic.wargames.battle.setup import MOST_ROUNDS
+from retrobasic.wargames.battle.setup import MOST_ROUNDS, SWITCHES
 
 KIND_LABELS = {"land": "&Land/Air", "naval": "&Naval", "amphibious": "&Amphibious"}
 _RULES_LABELS = {
@@ -26,17 +26,14 @@ _RULES_LABELS = {
     "anniversary": "Anni&versary",
     "1942": "1942 r&ules",
 }
-_SWITCHES = {
-    "aa_gun": ("AA &gun", "One shot at each attacking aircraft, before the first round."),
-    "heavy_bombers": ("&Heavy bombers", "Attacking bombers roll more dice."),
-    "take_at_all_costs": (
-        "&Take at all costs",
-        "The attacker keeps one land unit to the very end.",
-    ),
-    "jet_power": ("&Jet power", "Defending fighters hit on 5 or less."),
-    "no_loss_of_air": ("N&o loss of air", "A capture counts only if every aircraft comes home."),
-    "super_subs": ("&Super subs", "Attacking submarines hit on 3 or less."),
-    "low_luck": ("Lo&w luck", "Hit numbers are added up, and only the remainder is rolled for."),
+_SWITCH_LABELS = {
+    "aa_gun": "AA &gun",
+    "heavy_bombers": "&Heavy bombers",
+    "take_at_all_costs": "&Take at all costs",
+    "jet_power": "&Jet power",
+    "no_loss_of_air": "N&o loss of air",
+    "super_subs": "&Super subs",
+    "low_luck": "Lo&w luck",
 }
 _SPINNER_HINT = "Type a number, or use + - or the wheel."
 
@@ -79,8 +76,8 @@ class SetupPage(Page):
 
     def draw(self, canvas: Canvas) -> None:
         for role, column in zip(ROLES, _COLUMNS, strict=True):
-            force, units = self._form.force(role), self._form.edition.units
-            cost = sum(units[name].cost * count for name, count in force.items())
+            force = self._form.force(role)
+            cost = self._form.edition.cost_of(force)
             canvas.fill(
                 Rect(column.x, _HEADINGS_TOP - 4, column.width, 40), look.SIDE_COLOURS[role]
             )
@@ -170,17 +167,17 @@ class SetupPage(Page):
         form = self._form
         areas = (
             Rect(column.x, _SWITCHES_TOP + row * _SWITCH_STEP, column.width, _ROW_HEIGHT)
-            for row in range(len(_SWITCHES))
+            for row in range(len(_SWITCH_LABELS))
             for column in _COLUMNS
         )
-        for switch, (label, hint) in _SWITCHES.items():
+        for switch, label in _SWITCH_LABELS.items():
             lacking = form.edition.lacks(switch, form.kind)
             yield Switch(
                 next(areas),
                 label,
                 partial(form.switches.symmetric_difference_update, [switch]),
                 chosen=form.is_on(switch),
-                hint=f"Not here: {lacking}." if lacking else hint,
+                hint=f"Not here: {lacking}." if lacking else SWITCHES[switch].effect,
                 enabled=not lacking,
             )
         yield Switch(
@@ -204,12 +201,7 @@ class SetupPage(Page):
         self._follow_form()  # keys can come faster than frames
         ready = self._battle is not None
         buttons = [
-            (
-                "&Calculate",
-                self._calculate,
-                ready,
-                "Work the odds out again, and say how long it took.",
-            ),
+            ("&Calculate", self._calculate, ready, "Work the odds out again, and time it."),
             ("Cl&ear", self._form.clear, True, "Set every count to zero."),
             ("E&xecute", self._execute, ready, "Fight this battle with dice."),
             ("&Done", self.close, True, "Back to the main menu."),

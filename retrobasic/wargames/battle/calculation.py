@@ -146,14 +146,12 @@ def _without_false_certainty(chances: dict[Outcome, float]) -> dict[Outcome, flo
 
 
 def _mean_loss(army: Army, results: Mapping[Result, float]) -> float:
-    def cost(force: Force) -> int:
-        return sum(army.edition.units[name].cost * count for name, count in force.items())
-
     chances: dict[Force, float] = defaultdict(float)
     for result, chance in results.items():
         chances[getattr(result, army.role)] += chance
-    at_start = cost(army.force(army.start))
-    return fsum((at_start - cost(left)) * chance for left, chance in chances.items())
+    cost_of = army.edition.cost_of
+    at_start = cost_of(army.force(army.start))
+    return fsum((at_start - cost_of(left)) * chance for left, chance in chances.items())
 
 
 def _strength(army: Army, position: Position) -> int:

@@ -88,13 +88,11 @@ class Combat:
 
     def result(self, verdict: Verdict, attacker: Position, defender: Position) -> Result:
         """Defenceless units on the losing side are swept away here."""
-        won = verdict is Verdict.ATTACKER_WINS
+        won, lost = verdict is Verdict.ATTACKER_WINS, verdict is Verdict.DEFENDER_WINS
         captures = won and self.could_capture(attacker)
         return Result(
             verdict=verdict,
-            attacker=Force({})
-            if verdict is Verdict.DEFENDER_WINS
-            else self.attacker.force(attacker),
+            attacker=Force({}) if lost else self.attacker.force(attacker),
             defender=Force({}) if won else self.defender.force(defender),
             captures=captures,
             is_win=captures if self.aims_to_capture else won,

@@ -43,6 +43,9 @@ class Edition:
     def names(self, domain: str) -> frozenset[str]:
         return frozenset(name for name, unit in self.units.items() if unit.domain == domain)
 
+    def cost_of(self, force: Mapping[str, int]) -> int:
+        return sum(self.units[name].cost * count for name, count in force.items())
+
     def allowed(self, kind: str, role: Role) -> list[str]:
         """The units that one side may bring to this kind of battle."""
         return [name for name, unit in self.units.items() if self._allows(unit, kind, role)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from typing import NamedTuple
 
 from retrobasic.errors import RetrobasicError
 from retrobasic.wargames.battle.editions import EDITIONS, KINDS, ROLES, Edition, Role
@@ -10,15 +11,25 @@ from retrobasic.wargames.battle.notation import read_force, read_order
 from retrobasic.wargames.words import check_whole, listed, quoted, suggestion
 
 MOST_ROUNDS = 100
+
+
+class Switch(NamedTuple):
+    title: str
+    effect: str
+
+
 SWITCHES = {
-    "aa_gun": "AA gun",
-    "take_at_all_costs": "take at all costs",
-    "no_loss_of_air": "no loss of air",
-    "heavy_bombers": "heavy bombers",
-    "jet_power": "jet power",
-    "super_subs": "super subs",
-    "low_luck": "low luck",
+    "aa_gun": Switch("AA gun", "One shot at each attacking aircraft, before the first round."),
+    "take_at_all_costs": Switch(
+        "take at all costs", "The attacker keeps one land unit to the very end."
+    ),
+    "no_loss_of_air": Switch("no loss of air", "A capture counts only if no aircraft is lost."),
+    "heavy_bombers": Switch("heavy bombers", "Attacking bombers roll more dice."),
+    "jet_power": Switch("jet power", "Defending fighters hit on 5 or less."),
+    "super_subs": Switch("super subs", "Attacking submarines hit on 3 or less."),
+    "low_luck": Switch("low luck", "Add up the hit numbers, and roll only for the remainder."),
 }
+"""The fields of `Battle` that are on or off. The command's flags are made from this table."""
 
 
 class TooIntricate(RetrobasicError):
@@ -66,7 +77,7 @@ class Battle:
                 hint = suggestion(str(name), list(known))
                 raise RetrobasicError(f"the {what} cannot be {quoted(name)}: {hint}")
         edition = EDITIONS[self.rules]
-        for switch, title in SWITCHES.items():
+        for switch, (title, _) in SWITCHES.items():
             if getattr(self, switch) and (reason := edition.lacks(switch, self.kind)):
                 raise RetrobasicError(f"the {title} option cannot be used: {reason}")
         if self.retreat_after is not None:
