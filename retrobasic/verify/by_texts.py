@@ -8,7 +8,8 @@ from itertools import pairwise
 from retrobasic.listings.reading import Listing
 from retrobasic.verify import words
 from retrobasic.verify.by_rows import row_differences
-from retrobasic.verify.by_words import WordComparison, with_crossings
+from retrobasic.verify.by_words import WordComparison
+from retrobasic.verify.crossings import with_crossings
 from retrobasic.verify.differences import Difference, Kind
 from retrobasic.verify.pairing import Pair
 from retrobasic.verify.printed import Printed, Span

@@ -1,9 +1,9 @@
 """Comparing two texts by their words and numbers, and telling rewording from a bug."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, zip_longest
+from typing import NamedTuple, Self
 
 from retrobasic.verify import words
 from retrobasic.verify.alignment import aligned
@@ -26,6 +26,36 @@ class _Change:
     port_row: Span
     offset: int
     """Where in the original it belongs."""
+
+
+class _Mismatch(NamedTuple):
+    """One side's tokens that differ, and the matching ones on either side of them."""
+
+    text: Printed
+    tokens: list[Token]
+    before: Token | None
+    after: Token | None
+
+    @classmethod
+    def within(cls, text: Printed, tokens: list[Token], at: slice) -> Self:
+        before = tokens[at.start - 1] if at.start > 0 else None
+        after = tokens[at.stop] if at.stop < len(tokens) else None
+        return cls(text, tokens[at], before, after)
+
+    def by_row(self) -> list[list[Token]]:
+        return [list(run) for _, run in groupby(self.tokens, key=self.row_of)]
+
+    def row_of(self, token: Token) -> Span:
+        return self.text.row_at(token.span.start)
+
+    def row_beside(self, other: Self, added: Token) -> Span:
+        """The row to show where this side has nothing: the one that the other side added to."""
+        row = other.row_of(added)
+        if self.before and other.before and other.before.span.start >= row.start:
+            return self.row_of(self.before)
+        if self.after and other.after and other.after.span.end <= row.end:
+            return self.row_of(self.after)
+        return _NO_ROW
 
 
 class WordComparison:
@@ -57,24 +87,30 @@ class WordComparison:
         right = words.tokens(self._port[theirs], theirs.start)
         numbers_agree = words.agree(self._original[ours], self._port[theirs], words=False)
         said = words.letters(self._original[ours])
-        for mine, yours in _mismatches(left, right):
-            if self.agree(_cover(left[mine]), _cover(right[yours])):
-                continue
-            rows: Iterator[tuple[list[Token], list[Token]]] = zip_longest(
-                _by_row(self._original, left[mine]), _by_row(self._port, right[yours]), fillvalue=[]
-            )
-            for one, other in rows:
-                if self.agree(_cover(one), _cover(other)):
-                    continue
-                row = _row(self._original, one, left, mine, _ends(self._port, other, right, yours))
-                port_row = _row(
-                    self._port, other, right, yours, _ends(self._original, one, left, mine)
-                )
+        for at, port_at in _mismatches(left, right):
+            mine = _Mismatch.within(self._original, left, at)
+            yours = _Mismatch.within(self._port, right, port_at)
+            for one, other in self._differing_rows(mine, yours):
+                row = mine.row_of(one[0]) if one else mine.row_beside(yours, other[0])
+                port_row = yours.row_of(other[0]) if other else yours.row_beside(mine, one[0])
                 kind = None if numbers_agree else self._number_kind(one, other)
                 kind = kind or self._word_kind(port_row if other else _NO_ROW, said)
-                before = left[max(mine.stop - 1, 0)].span.start if left else ours.start
-                offset = one[0].span.start if one else row.start if row != _NO_ROW else before
-                yield _Change(kind, list(one), list(other), row, port_row, offset)
+                if one:
+                    offset = one[0].span.start
+                elif row != _NO_ROW:
+                    offset = row.start
+                else:
+                    offset = left[max(at.stop - 1, 0)].span.start if left else ours.start
+                yield _Change(kind, one, other, row, port_row, offset)
+
+    def _differing_rows(
+        self, mine: _Mismatch, yours: _Mismatch
+    ) -> Iterator[tuple[list[Token], list[Token]]]:
+        if self.agree(_cover(mine.tokens), _cover(yours.tokens)):
+            return
+        for one, other in zip_longest(mine.by_row(), yours.by_row()):
+            if not self.agree(_cover(one or []), _cover(other or [])):
+                yield one or [], other or []
 
     def _number_kind(self, ours: Sequence[Token], theirs: Sequence[Token]) -> Kind | None:
         """A number on one side alone is mere wording, unless the original worked it out."""
@@ -107,40 +143,11 @@ class WordComparison:
             self._port[change.port_row].rstrip(),
             _marks(change.ours, change.row),
             _marks(change.theirs, change.port_row),
-            None if change.port_row == _NO_ROW else self._port.line_at(_start(change)),
+            None if change.port_row == _NO_ROW else self._port.line_at(_port_offset(change)),
         )
 
 
-def with_crossings(differences: Sequence[Difference]) -> list[Difference]:
-    """A port that rewords A as a and B as b has taken another branch where it has b for A."""
-    firsts: dict[tuple[str, str], int] = {}
-    for each in differences:
-        if each.kind is Kind.WORDING and each.original_marks and each.port_marks:
-            firsts.setdefault(_phrasing(each), each.answers)
-    # Rows that were rewrapped also pair up in several ways, but all at the same time.
-    by_original: defaultdict[str, set[int]] = defaultdict(set)
-    by_port: defaultdict[str, set[int]] = defaultdict(set)
-    for (ours, theirs), answers in firsts.items():
-        by_original[ours].add(answers)
-        by_port[theirs].add(answers)
-
-    def crossed(phrasing: tuple[str, str]) -> bool:
-        ours, theirs = phrasing
-        return phrasing in firsts and len(by_original[ours]) > 1 and len(by_port[theirs]) > 1
-
-    return [
-        replace(each, kind=Kind.BRANCH)
-        if each.kind is Kind.WORDING and crossed(_phrasing(each))
-        else each
-        for each in differences
-    ]
-
-
-def _phrasing(difference: Difference) -> tuple[str, str]:
-    return words.letters(difference.original), words.letters(difference.port)
-
-
-def _start(change: _Change) -> int:
+def _port_offset(change: _Change) -> int:
     return change.theirs[0].span.start if change.theirs else change.port_row.start
 
 
@@ -149,7 +156,9 @@ def _mismatches(left: list[Token], right: list[Token]) -> Iterator[tuple[slice, 
     by_value = len(words.numbers(left)) != len(words.numbers(right))
 
     def key(token: Token) -> str:
-        return token.text if token.value is None else f"{token.value:.5g}" if by_value else "#"
+        if token.value is None:
+            return token.text
+        return f"{token.value:.5g}" if by_value else "#"
 
     for same, mine, yours in aligned(list(map(key, left)), list(map(key, right))):
         if not same:
@@ -158,35 +167,6 @@ def _mismatches(left: list[Token], right: list[Token]) -> Iterator[tuple[slice, 
         for i, j in enumerate(range(yours.start, yours.stop), mine.start):
             if left[i].value is not None and not words.same_number(left[i], right[j]):
                 yield slice(i, i + 1), slice(j, j + 1)
-
-
-def _by_row(text: Printed, found: list[Token]) -> list[list[Token]]:
-    return [list(run) for _, run in groupby(found, key=lambda token: text.row_at(token.span.start))]
-
-
-def _ends(text: Printed, changed: list[Token], found: list[Token], at: slice) -> tuple[bool, bool]:
-    """Whether the changed tokens share a row with the match before them, and the match after."""
-    if not changed:
-        return False, False
-    row = text.row_at(changed[0].span.start)
-    return (
-        at.start > 0 and found[at.start - 1].span.start >= row.start,
-        at.stop < len(found) and found[at.stop].span.end <= row.end,
-    )
-
-
-def _row(
-    text: Printed, changed: list[Token], found: list[Token], at: slice, ends: tuple[bool, bool]
-) -> Span:
-    """The row to show. A side with nothing changed shows the row that the other side added to."""
-    follows, precedes = ends
-    if changed:
-        return text.row_at(changed[0].span.start)
-    if follows and at.start > 0:
-        return text.row_at(found[at.start - 1].span.start)
-    if precedes and at.stop < len(found):
-        return text.row_at(found[at.stop].span.start)
-    return _NO_ROW
 
 
 def _cover(found: Sequence[Token]) -> Span:
