@@ -1,13 +1,12 @@
 """`fuzz`: many runs, shared out among whatever workers there are."""
 
 import re
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from retrobasic.errors import RetrobasicError
 from retrobasic.listings.reading import Listing
@@ -28,6 +27,7 @@ _SMALLEST_GENERATION, _LARGEST_GENERATION = 16, 1024
 _MOST_HANGS = 4  # each costs the whole time limit, and more would tell nothing new
 _RUNS_A_TASK = 4
 _SEEDS_A_TASK = 64
+# Up to an ENTER. A zero byte takes the next character with it, even if that is a line end.
 _ANSWER = re.compile(r"(?:\0.|[^\r\n])*(?:\r\n|\r|\n)|.+", re.DOTALL)
 
 Item = TypeVar("Item")
@@ -105,17 +105,17 @@ class _Campaign:
     def __init__(self, pair: Pair, executor: Executor | None, progress: Progress) -> None:
         self.tally = Tally()
         self._pair = pair
-        self._executor = executor
+        # Either gives results in order, so the report does not depend on which worker was quickest.
+        self._map: Callable[..., Iterator[Any]] = executor.map if executor else map
         self._progress = progress
 
     def explore(self, runs: int, explorer: Explorer) -> None:
         generation = min(max(runs // _GENERATIONS, _SMALLEST_GENERATION), _LARGEST_GENERATION)
         while self.tally.runs < runs:
             plans = explorer.plans(min(generation, runs - self.tally.runs))
-            lore = explorer.lore()
             batches = _batches(plans, 1 if self._pair.has_script else _RUNS_A_TASK)
-            tasks = [partial(explore, self._pair, batch, lore) for batch in batches]
-            for explorations in self._results(tasks):
+            task = partial(explore, self._pair, lore=explorer.lore())
+            for explorations in self._map(task, batches):
                 for exploration in explorations:
                     explorer.learn(exploration)
                     self.tally.add(exploration.trial)
@@ -125,8 +125,7 @@ class _Campaign:
 
     def sweep(self, seeds: Sequence[int], answers: tuple[str, ...]) -> None:
         batches = _batches(seeds, 1 if self._pair.has_script else _SEEDS_A_TASK)
-        tasks = [partial(_swept, self._pair, batch, answers) for batch in batches]
-        for tally in self._results(tasks):
+        for tally in self._map(partial(_swept, self._pair, answers=answers), batches):
             self.tally.merge(tally)
             self._progress("running", self.tally.runs, len(seeds))
             if self._keeps_hanging():
@@ -134,28 +133,13 @@ class _Campaign:
 
     def shrink(self) -> None:
         examples = self.tally.examples
-        symptoms = list(examples)
-        tasks = [partial(shrunk, self._pair, symptom, examples[symptom]) for symptom in symptoms]
-        for done, example in enumerate(self._results(tasks)):
-            examples[symptoms[done]] = example
-            self._progress("shrinking", done + 1, len(symptoms))
+        shortest = self._map(partial(shrunk, self._pair), examples.keys(), examples.values())
+        for done, (symptom, example) in enumerate(zip(examples, shortest, strict=True), 1):
+            examples[symptom] = example
+            self._progress("shrinking", done, len(examples))
 
     def _keeps_hanging(self) -> bool:
         return sum(runs for each, runs in self.tally.counts.items() if each.is_hang) >= _MOST_HANGS
-
-    def _results(self, tasks: Sequence[Callable[[], Item]]) -> Iterator[Item]:
-        """In order, so that the outcome does not depend on which worker was quickest."""
-        if self._executor is None:
-            yield from (task() for task in tasks)
-            return
-        waiting: deque[Future[Item]] = deque()
-        try:
-            waiting.extend(map(self._executor.submit, tasks))
-            while waiting:
-                yield waiting.popleft().result()
-        finally:
-            for future in waiting:
-                future.cancel()
 
 
 def _batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
