@@ -1,15 +1,16 @@
 """Steering made-up key scripts towards what has not been reached."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from retrobasic.engine.ending import Ending
 from retrobasic.session import SEEDS
 from retrobasic.verify.answers import Inventor, Lore
 from retrobasic.verify.pairing import Pair
+from retrobasic.verify.source import Variables
 from retrobasic.verify.trials import Script, Trial, attempt
 
 _LONGEST_SCRIPT = 120
@@ -56,7 +57,7 @@ def _explore(pair: Pair, plan: Plan, lore: Lore) -> Exploration:
     askers: list[int] = []
     steps: list[int] = []
 
-    def typist(visited: Sequence[int], variables: Callable[[], dict[str, Any]]) -> str | None:
+    def typist(visited: Sequence[int], variables: Variables) -> str | None:
         if len(askers) == len(planned):
             return None
         askers.append(visited[-1])

@@ -3,14 +3,13 @@
 import ast
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, takewhile
-from typing import Any
 
 from retrobasic.listings.reading import Listing
 from retrobasic.verify import formulas
-from retrobasic.verify.source import statements_of
+from retrobasic.verify.source import Variables, statements_of
 
 _TYPE_MARKS = ("", "!", "%", "#")
 _ASSIGNMENT = re.compile(r"(?:LET )?\S+ (?:\( [^=]* \) )?= (.*)")
@@ -21,8 +20,6 @@ _PYTHON_INT = re.compile(r"\b(?:math\.floor|floor|int)\b")
 _KEPT_CALL = re.compile(r"(?:.*[^=!<>*/+-]=|.*\breturn)\s*(?:\w+\.)?rand(?:int|range)\([^()]*\)")
 
 Words = tuple[str, ...]
-Variables = Callable[[], Mapping[str, Any]]
-"""Called only if a range names a variable, since it may have to copy them all."""
 
 
 def choices_in_basic(listing: Listing, index: int, variables: Variables) -> int | None:

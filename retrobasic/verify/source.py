@@ -1,9 +1,9 @@
 """What the checking tools need to know of a listing's text, whichever machine it is for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from retrobasic.devices.ts_characters import plain
 from retrobasic.gwbasic import program as pc_program
@@ -16,6 +16,9 @@ from retrobasic.ts1000.tape import read_tape
 
 QUOTED = '""'
 """Stands for a string among a statement's words."""
+
+Variables = Callable[[], Mapping[str, Any]]
+"""Gives a run's variables by name. That may mean copying them all, so it is called only at need."""
 
 _DATA_ITEM = re.compile(r'\s*(?:"([^"]*)"|([^,]+))')
 
