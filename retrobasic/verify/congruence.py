@@ -12,6 +12,7 @@ from retrobasic.dialects import dialect_of
 from retrobasic.gwbasic import generator as pc_generator
 from retrobasic.gwbasic.numbers import decimal as pc_decimal
 from retrobasic.ports import pc, timex
+from retrobasic.session import SEEDS, whole_number
 from retrobasic.ts1000 import generator as ts_generator
 from retrobasic.ts1000.numbers import decimal as ts_decimal
 
@@ -59,6 +60,7 @@ class Model(NamedTuple):
     start: Callable[[int | None], int]
     """The state before the first draw, for a seed or for none."""
     below: Callable[[int, float], float]
+    """INT(RND*limit), for a limit and a value of RND."""
     printed: Callable[[float], str]
 
 
@@ -97,8 +99,21 @@ def model_of(machine: str) -> Model:
     return _MODELS[machine]
 
 
+def state_blocks(machine: str, seed: int | None, count: int | None) -> Iterator[Integers]:
+    """The states behind a run's first `count` draws; without a count, for ever."""
+    model = model_of(machine)
+    blocks = model.step.blocks(model.start(whole_number("seed", seed, 0, SEEDS[-1])))
+    if count is None:
+        return blocks
+    return (next(blocks)[:remaining] for remaining in range(count, 0, -_BLOCK))
+
+
+def first_states(machine: str, seed: int | None, count: int) -> Integers:
+    return np.concatenate([np.zeros(0, np.int64), *state_blocks(machine, seed, count)])
+
+
 @cache
-def face_edges(machine: str, sides: int) -> Integers:
+def _face_edges(machine: str, sides: int) -> Integers:
     """The lowest state that gives each face, and then the scale, by the machine's own rounding."""
     model = model_of(machine)
 
@@ -113,4 +128,4 @@ def faces(machine: str, sides: int, states: Integers) -> Integers:
     """INT(RND*sides) for each state."""
     exact = states * sides // model_of(machine).scale
     # Rounding can only lift the product, and only to the next face.
-    return exact + (states >= face_edges(machine, sides)[exact + 1])
+    return exact + (states >= _face_edges(machine, sides)[exact + 1])

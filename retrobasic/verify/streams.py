@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from retrobasic.errors import RetrobasicError
-from retrobasic.session import SEEDS, whole_number
+from retrobasic.session import whole_number
 
 if TYPE_CHECKING:
     import numpy as np
@@ -18,6 +18,7 @@ FORMATS = ("text", "state", "bytes")
 MOST_SIDES = 10_000
 LONGEST_ARRAY = 10_000_000
 
+_LARGEST_BYTE = 255
 _LINES_AT_ONCE = 2048  # few enough that a reader gets the first of them promptly
 
 
@@ -25,18 +26,15 @@ def random_numbers(
     machine: str, count: int, *, seed: int | None = None, die: int | None = None
 ) -> NDArray[np.float64] | Integers:
     """The first values of RND or, with `die`, of INT(RND*die)+1."""
-    from retrobasic.verify.congruence import faces, model_of
+    from retrobasic.verify.congruence import faces, first_states, model_of
 
-    states = first_states(machine, count, seed)
+    states = first_states(machine, seed, checked_count(count))
     sides = checked_sides(die)
     return faces(machine, sides, states) + 1 if sides else states / model_of(machine).scale
 
 
-def first_states(machine: str, count: int, seed: int | None) -> Integers:
-    import numpy as np
-
-    wanted = whole_number("the count", count, 0, LONGEST_ARRAY) or 0
-    return np.concatenate([np.zeros(0, np.int64), *_states(machine, seed, wanted)])
+def checked_count(count: int) -> int:
+    return whole_number("the count", count, 0, LONGEST_ARRAY) or 0
 
 
 def checked_sides(die: int | None) -> int | None:
@@ -46,36 +44,32 @@ def checked_sides(die: int | None) -> int | None:
 def stream(
     machine: str, seed: int | None, count: int | None, die: int | None, form: str
 ) -> Iterator[bytes]:
-    """What `retrobasic rng` writes. Without a count it never ends."""
-    import numpy as np
+    """What `retrobasic rng` writes. Without a count it never ends.
 
-    from retrobasic.verify.congruence import faces, model_of
+    This is no generator, so that a bad argument is refused before anything has been written.
+    """
+    from retrobasic.verify.congruence import faces, model_of, state_blocks
 
     model, sides = model_of(machine), checked_sides(die)
-    if sides and (form == "state" or (form == "bytes" and sides > 255)):
-        raise RetrobasicError("a die's rolls can be text or, up to 255 sides, bytes")
-    width = 1 if sides else model.scale.bit_length() // 8
-    for states in _states(machine, seed, count):
-        values = faces(machine, sides, states) + 1 if sides else states
-        if form == "bytes":
-            yield values.astype(">u4").view(np.uint8).reshape(-1, 4)[:, -width:].tobytes()
-            continue
-        for start in range(0, len(values), _LINES_AT_ONCE):
-            some = values[start : start + _LINES_AT_ONCE]
-            if sides or form == "state":
-                lines = map(str, some.tolist())
-            else:
-                lines = map(model.printed, (some / model.scale).tolist())
-            yield ("\n".join(lines) + "\n").encode()
+    if sides and (form == "state" or (form == "bytes" and sides > _LARGEST_BYTE)):
+        raise RetrobasicError(f"a die's rolls can be text or, up to {_LARGEST_BYTE} sides, bytes")
+    blocks = state_blocks(machine, seed, count)
+    if sides:
+        blocks = (faces(machine, sides, states) + 1 for states in blocks)
+    if form == "bytes":
+        width = 1 if sides else model.scale.bit_length() // 8
+        return (_low_bytes(block, width) for block in blocks)
+    if sides or form == "state":
+        return _lines(blocks, str)
+    return _lines(blocks, lambda state: model.printed(state / model.scale))
 
 
-def _states(machine: str, seed: int | None, count: int | None) -> Iterator[Integers]:
-    from retrobasic.verify.congruence import model_of
+def _low_bytes(values: Integers, width: int) -> bytes:
+    return values.astype(">u4").view("u1").reshape(-1, 4)[:, -width:].tobytes()
 
-    model = model_of(machine)
-    blocks = model.step.blocks(model.start(whole_number("seed", seed, 0, SEEDS[-1])))
-    while count is None or count > 0:
-        block = next(blocks)[:count]
-        yield block
-        if count is not None:
-            count -= len(block)
+
+def _lines(blocks: Iterator[Integers], spell: Callable[[int], str]) -> Iterator[bytes]:
+    for block in blocks:
+        for start in range(0, len(block), _LINES_AT_ONCE):
+            values = block[start : start + _LINES_AT_ONCE].tolist()
+            yield ("\n".join(map(spell, values)) + "\n").encode()

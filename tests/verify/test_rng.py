@@ -90,11 +90,28 @@ def test_the_pc_s_period_is_measured(capsys):
 
 @pytest.mark.parametrize(
     "options",
-    [["--test", "--count", "9"], ["--test", "--count", "999999999"], ["--die", "1"], ["--json"]],
+    [
+        ["--test", "--count", "9"],
+        ["--test", "--count", "999999999"],
+        ["--die", "1"],
+        ["--json"],
+        ["--json", "--count", "3", "--die", "6", "--format", "state"],
+    ],
 )
 def test_a_bad_argument_gets_one_line(options, capsys):
     assert main(["rng", "--machine", "ts1000", *options]) == 2
-    assert len(capsys.readouterr().err.splitlines()) == 1
+    output, errors = capsys.readouterr()
+    assert (output, len(errors.splitlines())) == ("", 1)
+
+
+def test_a_format_is_not_dropped_in_silence_by_a_test(capsys):
+    assert main(["rng", "--machine", "ts1000", "--test", "--format", "bytes"]) == 0
+    assert "--format has no effect" in capsys.readouterr().err
+
+
+def test_numpy_is_not_loaded_for_those_who_only_compare():
+    code = "import sys, retrobasic.verify; sys.exit('numpy' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_a_correlation_that_chance_seldom_gives_is_called_doubtful(capsys):

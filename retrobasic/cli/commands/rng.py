@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from retrobasic.cli import options
+from retrobasic.cli.messages import note
 from retrobasic.cli.options import FILE
 from retrobasic.cli.plotting import figure_saved_to
 from retrobasic.cli.rng_report import in_plain_words
@@ -66,6 +67,8 @@ def command(
       retrobasic rng --machine ts1000 --test --plot dice.png
     """
     if test or plot:
+        if form != "text":
+            note("a test writes no numbers, so --format has no effect")
         _test(machine, seed, SAMPLE if count is None else count, die, plot, as_json)
     elif as_json:
         if count is None or form == "bytes":
@@ -83,6 +86,7 @@ def _write(chunks: Iterator[bytes]) -> None:
         # A reader that has had enough is the usual end. Windows calls that an invalid argument.
         if error.errno not in (errno.EPIPE, errno.EINVAL):
             raise
+        # Python flushes once more as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
