@@ -1,5 +1,6 @@
 """The commands that the docs and the help show are real ones, and they run."""
 
+import io
 import re
 import shlex
 import shutil
@@ -9,26 +10,38 @@ import click
 import pytest
 
 from retrobasic.cli import main, retrobasic_command
+from retrobasic.frontends.surfaces import pygame
 from test_docs import PAGES, PROJECT
 
 COMMANDS = retrobasic_command.list_commands(click.Context(retrobasic_command))
-SHOWN = [
+BRIEFLY = {
+    "run": ["--headless", "--keys", "keys.txt", "--max-steps", "500"],
+    "port": ["--headless", "--keys", "keys.txt"],
+    "fuzz": ["--jobs", "1"],
+    "rng": ["--count", "1000"],
+}
+
+
+def command_named(name):
+    return retrobasic_command.get_command(click.Context(retrobasic_command), name)
+
+
+def examples_in_help(name):
+    command = command_named(name)
+    return re.findall(rf"(?m)^ +(retrobasic {name}\b.*)", command.get_help(click.Context(command)))
+
+
+IN_DOCS = [
     line
     for page in PAGES
     for block in re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
     for line in re.findall(r"(?m)^retrobasic .*", block)
 ]
+IN_HELP = [line for name in COMMANDS for line in examples_in_help(name)]
 
 
 def arguments_of(line):
     return shlex.split(line.partition(" | ")[0].partition(" > ")[0], comments=True)[1:]
-
-
-def parse(arguments):
-    """Raises if the command or any option is unknown."""
-    name, *rest = arguments
-    command = retrobasic_command.get_command(click.Context(retrobasic_command), name)
-    command.make_context(name, rest).close()
 
 
 @pytest.fixture
@@ -46,29 +59,32 @@ def readers_files():
     Path("mine.toml").write_text(own_set[1], encoding="utf-8")
 
 
-@pytest.mark.usefixtures("readers_files")
-@pytest.mark.parametrize("line", SHOWN)
-def test_a_command_in_the_docs_runs(line, capsysbinary):
-    arguments = arguments_of(line)
-    parse(arguments)
-    if arguments == ["battle"] or {"--all-seeds", "--roll"} & set(arguments):
-        return  # it would open a window, take minutes or wait for a player
-    brief = {
-        "run": ["--headless", "--keys", "keys.txt", "--max-steps", "500"],
-        "port": ["--headless", "--keys", "keys.txt"],
-        "fuzz": ["--runs", "2", "--jobs", "1"],
-        "rng": ["--count", "1000"],
-    }
-    main([each for each in arguments if each != "--terminal"] + brief.get(arguments[0], []))
+@pytest.fixture
+def reader_in_a_hurry(monkeypatch):
+    """Sweeps only two seeds, answers one question, and closes any window once it is drawn."""
+    monkeypatch.setattr("retrobasic.cli.commands.fuzz.SEEDS", range(2))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"0\n")))
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(pygame.event, "wait", lambda timeout: pygame.event.Event(pygame.QUIT))
+
+
+@pytest.mark.usefixtures("readers_files", "reader_in_a_hurry")
+@pytest.mark.parametrize("line", dict.fromkeys(IN_DOCS + IN_HELP))
+def test_a_shown_command_runs(line, capsysbinary):
+    name, *shown = arguments_of(line)
+    command_named(name).make_context(name, [*shown]).close()  # it must parse just as it is shown
+    arguments = [each for each in shown if each != "--terminal"] + BRIEFLY.get(name, [])
+    if name == "fuzz" and "--all-seeds" not in arguments:
+        arguments += ["--runs", "2"]
+    status = main([name, *arguments])
     printed = capsysbinary.readouterr()
+    assert status != 2, printed.err
     assert not re.search(b"cannot|there is no|Invalid|No such", printed.err), printed.err
-    assert printed.out or arguments[0] in ("check", "convert", "run")
+    opens_a_window = name == "battle" and not shown
+    assert printed.out or opens_a_window or name in ("check", "convert", "run")
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_every_help_has_an_example_that_parses(name, capsys):
+def test_every_help_has_an_example(name, capsys):
     assert main([name, "--help"]) == 0
-    examples = re.findall(rf"(?m)^ +(retrobasic {name}\b.*)", capsys.readouterr().out)
-    assert examples
-    for example in examples:
-        parse(arguments_of(example))
+    assert examples_in_help(name)[0] in capsys.readouterr().out

@@ -28,3 +28,11 @@ def test_a_python_example_runs_and_its_assertions_hold(page, example):
 )
 def test_a_link_leads_to_a_file(page, target):
     assert (page.parent / target).exists()
+
+
+@pytest.mark.parametrize(("page", "link"), found(r"\]\(([\w./-]*)#([^)]+)\)"))
+def test_a_link_to_a_section_finds_its_heading(page, link):
+    file, anchor = link
+    text = (page.parent / (file or page.name)).read_text("utf-8")
+    headings = re.findall(r"(?m)^#+ (.*)", text.lower())
+    assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
