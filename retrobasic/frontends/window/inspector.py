@@ -58,7 +58,7 @@ class Inspector:
         if not self._is_open:
             return ()
         keys = "Ctrl+F11 steps, Shift+F11 goes on" if self._paused else "Ctrl+F11 pauses"
-        lines = [keys, "", *self._listing(), *self._variables()]
+        lines = [keys, "", *self._listing(), "", *self._variables()]
         return tuple(f" {_fitted(line)} " for line in lines)
 
     def _listing(self) -> list[str]:
