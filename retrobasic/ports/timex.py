@@ -108,10 +108,14 @@ class Timex:
 
 @contextmanager
 def plugged_in(machine: Ts1000, listing_size: int) -> Iterator[Timex]:
-    """A machine with as much memory free as the listing leaves, which shows any Report."""
+    """A machine with as much memory free as the listing leaves, as RUN would start it.
+
+    It shows any Report. To end as the listing does, raise one of FINISHED in its last line.
+    """
     remark = bytes([TOKENS["REM"]])
     filler = remark + bytes(listing_size - len(assemble({0: remark})))
     machine.load(Tape.of_program(assemble({0: filler})).image())
+    machine.console.clear()
     try:
         yield Timex(machine)
     except Report as report:
