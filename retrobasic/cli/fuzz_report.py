@@ -38,7 +38,7 @@ def saved(
     return Replay(str(folder / name), join(["retrobasic", *words]))
 
 
-def described(report: FuzzReport, replays: Sequence[Replay]) -> Iterator[str]:
+def in_plain_words(report: FuzzReport, replays: Sequence[Replay]) -> Iterator[str]:
     for finding, replay in zip(report.findings, replays, strict=True):
         yield f"{harmless(finding.message)}  ({counted(finding.runs, 'run')})"
         yield f"  {replay.command}"
@@ -55,6 +55,7 @@ def described(report: FuzzReport, replays: Sequence[Replay]) -> Iterator[str]:
     missed = ", ".join(_missed_ranges(report)) or "none"
     yield f"Reached {len(report.reached)} of {counted(lines, 'line')}. Never reached: {missed}"
     found = counted(len(report.findings), "finding") if report.findings else "No findings"
+    # No thousands separator, so that a script can read the count.
     total = f"{found} in {report.runs} {'run' if report.runs == 1 else 'runs'}"
     yield f"Interrupted. {total}" if report.interrupted else total
 

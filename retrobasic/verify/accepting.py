@@ -47,6 +47,7 @@ def with_rules(difference: Difference, rules: Sequence[Rule]) -> Difference:
 
 
 def read_rules(path: Path) -> tuple[Rule, ...]:
+    # TOML refuses DOS's end-of-file mark, and a line end that is a bare CR.
     text = read_text(path, "accept file").rstrip("\x1a")
     try:
         tables = tomllib.loads("\n".join(text.splitlines()))
@@ -76,5 +77,10 @@ def _rule(number: int, entry: dict[str, Any]) -> Rule:
     require(kind in (None, *Kind), f"has the kind {kind!r}, which is not one of {', '.join(Kind)}")
     why = entry.get("why") or f"entry {number} of the accept file"
     return Rule(
-        number, tuple(lines), kind and Kind(kind), entry.get("original"), entry.get("port"), why
+        number=number,
+        lines=tuple(lines),
+        kind=kind and Kind(kind),
+        original=entry.get("original"),
+        port=entry.get("port"),
+        why=why,
     )

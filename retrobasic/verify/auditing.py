@@ -73,7 +73,7 @@ def audit(printout: str) -> Audit:
 
 
 def _audited(game: Game) -> GameAudit:
-    from retrobasic.verify import sequences  # only here, since it brings numpy
+    from retrobasic.verify import sequences
 
     seeds, breaking = sequences.fitting_seeds(game.rolls)
     nearest = sequences.nearest_seed(game.rolls) if breaking else None

@@ -39,7 +39,7 @@ def web_page(comparison: Comparison, title: str = "Original and port") -> str:
     remarks = "".join(f"<p>{_text(clue)}</p>" for clue in summary.clues(comparison))
     notes = "".join(f"<p>Note: {_text(note)}.</p>" for note in comparison.notes)
     sections = "".join(_section(*section) for section in summary.sections(comparison))
-    transcripts = "".join(_level(comparison.original_transcript, comparison.port_transcript))
+    transcripts = "".join(_level_rows(comparison.original_transcript, comparison.port_transcript))
     return f"""<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
@@ -83,7 +83,7 @@ def _marked(text: str, marks: Sequence[Span]) -> str:
     return "".join(f"<mark>{escape(part)}</mark>" if mark else escape(part) for part, mark in parts)
 
 
-def _level(original: str, port: str) -> Iterator[str]:
+def _level_rows(original: str, port: str) -> Iterator[str]:
     """Table rows that keep the transcripts level, wherever they say the same words."""
     ours, theirs = original.split("\n"), port.split("\n")
     for _, mine, yours in aligned(list(map(letters, ours)), list(map(letters, theirs))):

@@ -10,12 +10,16 @@ from retrobasic.errors import RetrobasicError
 from retrobasic.ports.randomizer.rules import LAST_ROLL, Kind, Roll
 
 MOST_GAMES = 100
+_HIGHEST_RESULT = 100
 
-_SOFT_BREAK = re.compile(r"=\r?\n")  # e-mail's quoted-printable, like the next
+# What a mailer does to the text.
+_SOFT_BREAK = re.compile(r"=\r?\n")  # quoted-printable, like the next
 _ESCAPED = re.compile(r"=(09|0C|0D|0A|20|2E|A0|C2=A0)")
 _SPELLED_OUT = re.compile(r"\b(ROLL|TYPE|RESULT)=(?=\d+\b)", re.IGNORECASE)
 _BREAKING_TAG = re.compile(r"<(?:br|/p|/div|/tr)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>", re.IGNORECASE)
+
+# The parts of the printout round its rolls.
 _RULE = re.compile(r"\.{20,}")
 _LABEL = re.compile(
     r"(?=PLAYER\s*NAME\s*:|\bGAME\s*:|\bDATE\s*:|DIE\s*ROLL\s*NUMBER|KEY\s*TO\s*DIE)", re.IGNORECASE
@@ -23,6 +27,8 @@ _LABEL = re.compile(
 _NAME = re.compile(r"(PLAYER\s*NAME|GAME)\s*:(.*)", re.IGNORECASE)
 _HEADINGS = re.compile(r"(DIE\W*)?ROLL\W*(NUMBER|NO)?\W*TYPE\W*RESULT", re.IGNORECASE)
 _FOOT = re.compile(r"KEY\s*TO\s*DIE|PROGRAM\s*TERMINATED", re.IGNORECASE)
+
+# A roll's row, as people retype it.
 _MARGIN = " \t>|*#\"'\x1a\ufeff\u200b"
 _GAP = re.compile(r"[\s,;|=\"']+|\.{2,}|[.):](?=\s)|\s-+\s")
 _ANNOTATION = re.compile(r"(?<=\d)[-+*/!(\[].*")
@@ -93,7 +99,8 @@ def _roll(row: str, place: int, in_table: bool) -> Roll | None:
     fields[2:] = [_ANNOTATION.sub("", result) for result in fields[2:]]
     if len(fields) == 3 and all(map(_NUMBER.fullmatch, fields)):
         number, kind, result = map(int, fields)
-        if kind in list(Kind) and 1 <= number <= LAST_ROLL and (in_table or result <= 100):
+        plausible = in_table or result <= _HIGHEST_RESULT
+        if kind in list(Kind) and 1 <= number <= LAST_ROLL and plausible:
             return Roll(number, Kind(kind), result)
     resembles = len(fields) > 1 and all(map(_MISTYPED_NUMBER.fullmatch, fields))
     numbered = [bool(_NUMBER.fullmatch(part)) for part in fields]

@@ -19,9 +19,9 @@ from retrobasic.verify.ranges import choices_in_python, lowest_in_python
 from retrobasic.verify.readings import Readings
 from retrobasic.verify.trace import Answer, Draw, Trace
 
-_LONGEST_TRANSCRIPT = 1_000_000
 OUT_OF_TIME = "still running after"
 
+_LONGEST_TRANSCRIPT = 1_000_000
 _HARNESS = Path(__file__).with_name("harness.py")
 _LONGEST_MESSAGE = 12 * _LONGEST_TRANSCRIPT  # JSON may spell a character in twelve
 _LARGEST_RANGE = 10**38

@@ -13,11 +13,9 @@ from retrobasic.ports.randomizer.rules import SIDES, Handful, Kind, Roll, result
 from retrobasic.session import SEEDS
 from retrobasic.verify.congruence import Integers, faces, model_of
 
-WEIGHED_ROLLS = 64
-"""So many rolls tell any two sequences apart, and more would only take time."""
-
+_WEIGHED_ROLLS = 64  # so many tell any two sequences apart, and more would only take time
 _MACHINE = "gwbasic"
-_CONVINCING = 0.01
+_CONVINCING = 0.01  # chance must give so good a fit less often than this
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying by it loses nothing
 
 _ALL_SEEDS = np.arange(len(SEEDS))
@@ -66,7 +64,7 @@ def nearest_seed(rolls: Sequence[Roll]) -> int | None:
 
     An altered roll early on leaves seeds that fit by luck, so a later roll would take the blame.
     """
-    weighed = rolls[:: math.ceil(len(rolls) / WEIGHED_ROLLS)]
+    weighed = rolls[:: math.ceil(len(rolls) / _WEIGHED_ROLLS)]
     chances = np.array([_chances(roll.kind).get(roll.result, 0.0) for roll in weighed])
     evidence = -np.log(chances, where=chances > 0, out=np.zeros(len(weighed)))
     hits = np.array([_results(roll, _ALL_SEEDS) == roll.result for roll in weighed])
@@ -78,7 +76,8 @@ def nearest_seed(rolls: Sequence[Roll]) -> int | None:
 
 def chance_of_passing(rolls: Sequence[Roll]) -> float:
     """For results invented with fair dice: the sum of the chances of every list that would pass."""
-    distinct = list({roll.number: roll for roll in rolls}.values())[:WEIGHED_ROLLS]
+    distinct = list({roll.number: roll for roll in rolls}.values())[:_WEIGHED_ROLLS]
+    # Seeds that give the same list count once. Sorting hashes is far quicker than sorting lists.
     fingerprints, chances = np.zeros(len(SEEDS), np.uint64), np.ones(len(SEEDS))
     for roll in distinct:
         given, by_result = _results(roll, _ALL_SEEDS), _chances(roll.kind)

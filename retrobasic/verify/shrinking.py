@@ -50,7 +50,8 @@ def _simpler(answers: Answers, difference: Difference | None) -> Iterator[Answer
             yield answers[:start] + answers[start + size :]
     for place, answer in enumerate(answers):
         for plain in _PLAINEST:
-            for size in range(_LONGEST_EXCHANGE + 1, 0, -1):
-                plainer = (len(plain), plain) < (len(answer), answer)
-                if (size > 1 and place + size <= len(answers)) or (size == 1 and plainer):
-                    yield (*answers[:place], plain, *answers[place + size :])
+            # It may stand in for a whole exchange, or for this answer alone.
+            for size in range(min(_LONGEST_EXCHANGE + 1, len(answers) - place), 1, -1):
+                yield (*answers[:place], plain, *answers[place + size :])
+            if (len(plain), plain) < (len(answer), answer):
+                yield (*answers[:place], plain, *answers[place + 1 :])

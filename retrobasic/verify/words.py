@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -15,6 +16,7 @@ _TOKEN = re.compile(
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _SINGLE_DIGITS = 7
+_HALF = 0.5000001  # of the last place, and a little for the float's own error
 _NOISE = 1e-5
 
 
@@ -56,7 +58,7 @@ def same_number(basic: Token, port: Token) -> bool:
         places = max(len(fraction), _SINGLE_DIGITS - 1) - int(exponent)
     else:
         places = len(fraction) or max(_SINGLE_DIGITS - len(whole), 0)
-    return abs(basic.value - port.value) <= 0.5000001 * 10.0 ** min(-places, 300)
+    return abs(basic.value - port.value) <= _HALF * 10.0 ** min(-places, sys.float_info.max_10_exp)
 
 
 def same_numbers(basic: Sequence[Token], port: Sequence[Token]) -> bool:
@@ -79,9 +81,10 @@ def only_rounding(basic: Sequence[Token], port: Sequence[Token]) -> bool:
 
 def agree(basic: str, port: str, *, words: bool) -> bool:
     """Whether two texts have the same numbers and, if asked, the same letters between them."""
+    # 1,234 may be one number or two, so either reading will do.
     for ours, theirs in (basic, port), (_THOUSANDS.sub("", basic), _THOUSANDS.sub("", port)):
         left, right = tokens(ours), tokens(theirs)
-        if same_numbers(left, right) and not (words and _outline(left) != _outline(right)):
+        if same_numbers(left, right) and (not words or _outline(left) == _outline(right)):
             return True
     return False
 

@@ -43,6 +43,7 @@ def command(
 
     Exit status: 0 they agree, 1 they differ, 2 could not judge.
     """
+    seed = seed or 0
     page = OutputFile(html, "web page") if html else None
     inputs = [Path(original), Path(port) if port else None, keys, port_keys, chosen["accept"]]
     check_outputs([page] if page else [], inputs)
@@ -51,19 +52,19 @@ def command(
         port,
         keys=verifying.read_keys(keys),
         port_keys=verifying.read_keys(port_keys) if port_keys else None,
-        seed=seed or 0,
+        seed=seed,
         **chosen,
     )
     for text in comparison.notes:
         note(text)
     if page:
         port_name = Path(port).name if port else "its port"
-        title = f"{Path(original).name} against {port_name}, seed {seed or 0}"
+        title = f"{Path(original).name} against {port_name}, seed {seed}"
         page.replace(verify.web_page(comparison, title).encode())
     if as_json:
         verifying.echo_json(comparison)
     else:
-        from retrobasic.cli.side_by_side import show
+        from retrobasic.cli.side_by_side import show  # rich is slow to load
 
         show(comparison)
     return comparison.verdict.exit_status

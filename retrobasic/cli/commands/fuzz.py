@@ -8,7 +8,7 @@ import click
 
 from retrobasic import verify
 from retrobasic.cli import options, verifying
-from retrobasic.cli.fuzz_report import described, saved
+from retrobasic.cli.fuzz_report import in_plain_words, saved
 from retrobasic.cli.messages import note
 from retrobasic.cli.options import FILE
 from retrobasic.cli.workers import MOST_JOBS, progress_bar, worker_pool
@@ -93,7 +93,7 @@ def command(
             findings = [asdict(finding) | replay._asdict() for finding, replay in pairs]
             verifying.echo_json(report, findings=findings)
         else:
-            click.echo("\n".join(described(report, replays)))
+            click.echo("\n".join(in_plain_words(report, replays)))
     return report.verdict.exit_status
 
 

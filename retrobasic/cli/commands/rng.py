@@ -107,7 +107,7 @@ def _test(
     with figure_saved_to(plot) if plot else nullcontext() as figure:
         report = examine_rng(machine, count=count, seed=seed, die=die)
         if figure:
-            from retrobasic.cli.rng_plot import draw
+            from retrobasic.cli.rng_plot import draw  # numpy is slow to load
 
             draw(figure, report)
     click.echo(
