@@ -14,7 +14,7 @@ from retrobasic.devices.keyboard import Keyboard
 from retrobasic.devices.peripherals import Peripherals, TsModel
 from retrobasic.devices.printer import Printer
 from retrobasic.devices.speaker import Speaker
-from retrobasic.devices.transcript import MOST_CHARACTERS, Transcript
+from retrobasic.devices.transcript import MOST_CHARACTERS, NoTranscript, Transcript
 from retrobasic.dialects import dialect_of
 from retrobasic.engine.machine import Machine
 from retrobasic.errors import RetrobasicError
@@ -70,17 +70,18 @@ def power_on(
     host: Host,
     settings: Settings,
     paper: Callable[[bytes], object],
-    transcript: Callable[[str], object],
+    transcript: Callable[[str], object] | None,
 ) -> Machine:
     """A machine whose printer feeds `paper` and whose screen's text goes to `transcript`."""
     start = settings.clock or (None if settings.seed is None else _SEEDED_START)
     clock = Clock(host, start, frozen=settings.clock is not None)
+    most_characters = math.inf if host.live else MOST_CHARACTERS
     devices = Peripherals(
         host,
         clock,
         Keyboard(host),
         Printer(host, paper),
-        Transcript(transcript, math.inf if host.live else MOST_CHARACTERS),
+        Transcript(transcript, most_characters) if transcript else NoTranscript(),
         Speaker(host, clock),
         Disk(settings.disk or settings.home, writable=settings.disk is not None),
         settings.model,

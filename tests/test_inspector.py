@@ -16,6 +16,8 @@ class Stepper(Host):
         self.seen = []
 
     def attend(self, seconds=0):
+        if len(self.seen) == 3:
+            return
         self.seen.append(shown(self.inspector))
         if len(self.seen) < 3:
             self.inspector.step()
@@ -51,7 +53,7 @@ def test_a_paused_program_runs_a_statement_at_each_step():
     machine, inspector = inspected("gwbasic", "10 A=.1\n20 A=2\n30 A=3\n40 A=4", host)
     inspector.step()
     machine.run()
-    assert host.seen == [["10 A=.1", "A! = 0"], ["20 A=2", "A! = 0.1"], ["30 A=3", "A! = 2"]]
+    assert host.seen == [["10 A=.1"], ["20 A=2", "A! = 0.1"], ["30 A=3", "A! = 2"]]
     assert machine.export_variables() == {"A!": 4}
 
 

@@ -8,6 +8,7 @@ from retrobasic.devices.pixel_packing import pixels_by_byte
 
 GREY_ON_BLACK = 0x07
 _SPACE = ord(" ")
+_BYTES = [value.to_bytes() for value in range(256)]  # thrice as fast to look up as to make
 _ANY_INK = b"\0" + b"\1" * 255
 
 
@@ -22,13 +23,14 @@ class Page:
         self.pixels = bytearray(mode.width * mode.height)
         """An attribute for each pixel, row by row. A text page has none."""
         # A view takes a slice of bytes without first copying it, in under half the time.
-        self._characters, self._attributes = map(memoryview, (self.characters, self.attributes))
+        self._characters = memoryview(self.characters)
+        self._attributes = memoryview(self.attributes)
 
     def put(self, row: int, column: int, text: bytes, attribute: int) -> None:
         start = row * self.columns + column
-        count = len(text)
-        self._characters[start : start + count] = text
-        self._attributes[start : start + count] = attribute.to_bytes() * count
+        end = start + (count := len(text))
+        self._characters[start:end] = text
+        self._attributes[start:end] = _BYTES[attribute] * count
 
     def clear(self, top: int, bottom: int, attribute: int) -> None:
         Page.put(self, top, 0, b" " * ((bottom - top + 1) * self.columns), attribute)

@@ -15,7 +15,7 @@ class Transcript:
     def __init__(self, sink: Callable[[str], object], limit: float = math.inf) -> None:
         self._room = limit
         self._sink = sink
-        self._line_open = False
+        self._latest = "\n"
 
     def write(self, text: str) -> None:
         if text:
@@ -26,10 +26,10 @@ class Transcript:
                     f"stopped at the limit of {MOST_CHARACTERS:,} printed characters"
                 )
             self._sink(text)
-            self._line_open = text[-1] != "\n"
+            self._latest = text
 
     def fresh_line(self) -> None:
-        if self._line_open:
+        if self._latest[-1] != "\n":
             self.write("\n")
 
     def jump(self, rows: int, columns: int) -> None:
@@ -38,3 +38,13 @@ class Transcript:
             self.write(" " * columns)
         else:
             self.fresh_line()
+
+
+class NoTranscript(Transcript):
+    """For a run that is judged by its screens alone."""
+
+    def __init__(self) -> None:
+        super().__init__(len)
+
+    def write(self, text: str) -> None:
+        pass

@@ -65,9 +65,6 @@ class RunLoop:
     def index(self, index: int) -> None:
         self._position = lambda: index
 
-    def position(self) -> int:
-        return self.index
-
     @property
     def observer(self) -> Callable[[int], None] | None:
         """Told each statement's index before it runs."""

@@ -19,6 +19,7 @@ _PLAIN_GLYPHS = "".join(
     "\ufffe" if _CONTROL_CODE.match(code) else shown(code) for code in map(int.to_bytes, range(256))
 )
 """A decoding table that refuses the control codes, so that one pass both checks and decodes."""
+_KEY_NUMBERS = b"".join(b"%-8d" % (number % 10) for number in range(1, 11))
 _BEEP_HERTZ, _BEEP_SECONDS = 800, 0.25
 
 
@@ -38,7 +39,7 @@ class Console(Output):
         """Whether VIEW PRINT has set those rows."""
         self.key_labels: list[bytes] = []
         """What the key row shows. It is empty while the row is off."""
-        self._wraps = bytearray(ROWS)
+        self._wraps = [False] * ROWS
         """For each row, whether its line goes on in the next."""
         self._row_is_full = False
         self._devices = devices
@@ -66,6 +67,18 @@ class Console(Output):
         self.column = end
         return self._transcript.write(glyphs)
 
+    def line(self, text: bytes) -> None:
+        """Most PRINTs are just this, so it is worth doing in one go."""
+        if self.column + len(text) >= self.width or self._row_is_full:
+            return super().line(text)
+        try:
+            glyphs, _ = charmap_decode(text, "strict", _PLAIN_GLYPHS)
+        except UnicodeDecodeError:
+            return super().line(text)
+        self.screen.active.put(self.row, self.column, text, self.attribute)
+        self._next_row()
+        return self._transcript.write(glyphs + "\n")
+
     def _write_in_parts(self, text: bytes) -> None:
         for position, part in enumerate(_CONTROL_CODE.split(text)):
             if position % 2:
@@ -87,8 +100,8 @@ class Console(Output):
 
     def leave_full_row(self) -> None:
         if self._row_is_full:
-            self._wraps[self.row], self._row_is_full = self.row <= self.bottom, False
-            self._next_row()
+            self._row_is_full = False
+            self._next_row(wraps=self.row <= self.bottom)
 
     def fresh_line(self) -> None:
         self.leave_full_row()
@@ -104,14 +117,14 @@ class Console(Output):
     def newline(self) -> None:
         if self._row_is_full:
             self.leave_full_row()
-        self._wraps[self.row] = False
         self._next_row()
         self._transcript.write("\n")
 
-    def _next_row(self) -> None:
-        self.column = 0
-        if self.row < self.bottom:
-            self.row += 1
+    def _next_row(self, wraps: bool = False) -> None:
+        row, self.column = self.row, 0
+        self._wraps[row] = wraps
+        if row < self.bottom:
+            self.row = row + 1
         else:
             self.row = self.bottom
             self._scroll_up()
@@ -189,7 +202,7 @@ class Console(Output):
 
     def clear(self) -> None:
         self.screen.clear(self.top, self.bottom, self.blank)
-        self._wraps[self.top : self.bottom + 1] = bytes(self.bottom + 1 - self.top)
+        self._wraps[self.top : self.bottom + 1] = [False] * (self.bottom + 1 - self.top)
         if not self.has_view:
             self.show_key_row(self.key_labels)
         self._transcript.fresh_line()
@@ -209,10 +222,12 @@ class Console(Output):
     def show_key_row(self, labels: list[bytes]) -> None:
         self.key_labels = labels
         self.screen.clear(KEY_ROW, KEY_ROW, self.attribute if labels else self.blank)
-        highlight = self.screen.highlight_attribute(self.attribute)
-        for position, label in enumerate(labels[: self.width // 8]):
-            self.screen.put(KEY_ROW, 8 * position, b"%d" % ((position + 1) % 10), self.attribute)
-            self.screen.put(KEY_ROW, 8 * position + 1, label[:6], highlight)
+        if labels:
+            count, page = self.width // 8, self.screen.active
+            highlight = self.screen.highlight_attribute(self.attribute)
+            page.put(KEY_ROW, 0, _KEY_NUMBERS[: 8 * count - 7], self.attribute)
+            for position, label in enumerate(labels[:count]):
+                page.put(KEY_ROW, 8 * position + 1, label[:6], highlight)
 
     def beep(self) -> None:
         self._devices.speaker.play(_BEEP_HERTZ, _BEEP_SECONDS)

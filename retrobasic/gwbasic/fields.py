@@ -1,8 +1,7 @@
 """Comma-separated values, as INPUT and READ take them."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from retrobasic.gwbasic.errors import Faults
 from retrobasic.gwbasic.numbers.binary import Number
@@ -10,10 +9,12 @@ from retrobasic.gwbasic.numbers.decimal import read_number
 from retrobasic.gwbasic.values import Located
 from retrobasic.gwbasic.vocabulary import DOUBLE, STRING, Type
 
+_BLANKS = b" \t"
 _FIELD = re.compile(rb',[ \t]*(?:"(?P<quoted>[^"]*)"?)?(?P<bare>[^,]*)')
 
 
-class Field(NamedTuple):
+@dataclass(slots=True)
+class Field:
     quoted: bytes | None
     bare: bytes
 
@@ -27,11 +28,16 @@ class Field(NamedTuple):
         return number if complete else None
 
 
-def split_fields(text: bytes, address: int | None = None) -> Iterator[Field]:
+def split_fields(text: bytes, address: int | None = None) -> list[Field]:
     """If the text is in the program, its `address` lets strings stay there."""
-    for match in _FIELD.finditer(b"," + text):
-        quoted, bare = match["quoted"], match["bare"].rstrip(b" \t")
-        if address is not None:
-            quoted = quoted and Located(quoted, address + match.start("quoted") - 1)
-            bare = Located(bare, address + match.start("bare") - 1)
-        yield Field(quoted, bare)
+    if address is None and b'"' not in text:  # as most answers are
+        return [Field(None, bare.strip(_BLANKS)) for bare in text.split(b",")]
+    return [_field(match, address) for match in _FIELD.finditer(b"," + text)]
+
+
+def _field(match: re.Match[bytes], address: int | None) -> Field:
+    quoted, bare = match["quoted"], match["bare"].rstrip(_BLANKS)
+    if address is not None:
+        quoted = quoted and Located(quoted, address + match.start("quoted") - 1)
+        bare = Located(bare, address + match.start("bare") - 1)
+    return Field(quoted, bare)

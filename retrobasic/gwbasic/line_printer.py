@@ -18,6 +18,13 @@ class LinePrinter(Output):
     def write(self, text: bytes) -> None:
         self.write_within(self.width, text)
 
+    def line(self, text: bytes) -> None:
+        if self.column + len(text) >= self.width or _CONTROL_CODE.search(text):
+            return super().line(text)
+        self.column = 0
+        self._send(text + b"\r\n")
+        return None
+
     def write_within(self, width: int, text: bytes) -> None:
         if self.column + len(text) < width and not _CONTROL_CODE.search(text):
             self.column += len(text)

@@ -3,9 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from retrobasic.gwbasic.numbers.binary import Number
-from retrobasic.gwbasic.numbers.decimal import format_number
-
 UNLIMITED = 255
 """The WIDTH at which a line never wraps."""
 _ZONE = 14
@@ -34,8 +31,10 @@ class Output(ABC):
             self.fresh_line()
         self.write(text)
 
-    def number(self, number: Number) -> None:
-        self.text(format_number(number) + b" ")
+    def line(self, text: bytes) -> None:
+        """The last item of a PRINT that ends its line."""
+        self.text(text)
+        self.newline()
 
     def zone(self) -> None:
         if self.width != UNLIMITED and self.column >= (self.width // _ZONE - 1) * _ZONE:

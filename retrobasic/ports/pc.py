@@ -1,7 +1,6 @@
 """All that a port touches of the PC."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +10,7 @@ from retrobasic.gwbasic.generator import Generator
 from retrobasic.gwbasic.keywords import clock, keyboard, screen
 from retrobasic.gwbasic.machine import GwBasic
 from retrobasic.gwbasic.numbers import single
+from retrobasic.gwbasic.numbers.decimal import printed_number
 from retrobasic.gwbasic.output import Output
 from retrobasic.gwbasic.program import assemble
 from retrobasic.gwbasic.vocabulary import INTEGER, STRING, Type
@@ -54,8 +54,14 @@ class Pc:
 
     def ask(self, prompt: str, types: Sequence[Type], *, line: int) -> list[Any]:
         """INPUT, with `?Redo from start`. The prompt includes any question mark."""
-        with self._in_line(line):
+        try:
             return keyboard.ask(self._machine, _encoded(prompt), types)
+        except BasicError as error:
+            raise BasicError(error.code, line) from None
+        except Break:
+            # "Break in" names the line that is running, so the machine needs one of that number.
+            self._machine.load(assemble({line: b":"}))
+            raise
 
     def ask_integer(self, prompt: str = "? ", *, line: int) -> int:
         answer: int = self.ask(prompt, [INTEGER], line=line)[0]
@@ -92,33 +98,24 @@ class Pc:
     def rnd(self) -> float:
         return self._machine.generator.draw()
 
-    @contextmanager
-    def _in_line(self, line: int) -> Iterator[None]:
-        try:
-            yield
-        except BasicError as error:
-            raise BasicError(error.code, line) from None
-        except Break:
-            # "Break in" names the line that is running, so the machine needs one of that number.
-            self._machine.load(assemble({line: b":"}))
-            raise
-
 
 def _print(output: Output, items: Sequence[Item], end_line: bool) -> None:
-    for item in items:
-        if not isinstance(item, str):
-            output.number(item)
-        elif item:
-            output.text(_encoded(item))
-    if end_line:
+    texts = [_encoded(item) if isinstance(item, str) else printed_number(item) for item in items]
+    last = texts.pop() if end_line and texts else b""
+    for text in filter(None, texts):
+        output.text(text)
+    if last:
+        output.line(last)
+    elif end_line:
         output.newline()
 
 
 def _print_lines(output: Output, text: str) -> None:
     for line in _encoded(text).split(b"\n"):
         if line:
-            output.text(line)
-        output.newline()
+            output.line(line)
+        else:
+            output.newline()
 
 
 @lru_cache(256)

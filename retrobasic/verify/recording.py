@@ -62,8 +62,8 @@ class _Recorder:
         self._host, paper = _Witness(), bytearray()
         if Detail.TEXT in detail:
             self._machine = power_on(machine, self._host, settings, self._on_paper, self._on_text)
-        else:  # `len` drops the text at the least cost
-            self._machine = power_on(machine, self._host, settings, paper.extend, len)
+        else:
+            self._machine = power_on(machine, self._host, settings, paper.extend, None)
         self._trace = Trace(self._machine.devices.clock.now(), paper=paper)
         if Detail.TEXT in detail:
             self._tap_generator()

@@ -36,12 +36,10 @@ class Inspector:
         if not self._paused:
             self._paused = True
             self._other_observer, loop.observer = loop.observer, self._hold
-            loop.unlink()
 
     def _end_pause(self) -> None:
         self._paused = False
         self._machine.loop.observer = self._other_observer
-        self._machine.loop.unlink()
 
     def _hold(self, index: int) -> None:
         try:
@@ -62,7 +60,7 @@ class Inspector:
         return tuple(f" {_fitted(line)} " for line in lines)
 
     def _listing(self) -> list[str]:
-        text = self._machine.text_at(self._machine.loop.position())
+        text = self._machine.text_at(self._machine.loop.index)
         rows = wrap(text, _WIDTH, max_lines=_LISTING_ROWS, placeholder=_ELLIPSIS)
         return rows + [""] * (_LISTING_ROWS - len(rows))
 

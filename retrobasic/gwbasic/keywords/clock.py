@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
 (_HUNDREDTH,) = singles("0AD7237A")
+_HALF_A_SECOND = timedelta(seconds=0.5)
 _TIME = re.compile(rb"(\d\d?)(?:[:.](\d\d?)(?:[:.](\d\d?))?)?")
 _DATE = re.compile(rb"(\d\d?)[-/](\d\d?)[-/](\d{1,4})")
 
@@ -30,7 +31,7 @@ def timer(machine: GwBasic) -> float:
 @function("TIME$", gives=STRING)
 def time(machine: GwBasic) -> bytes:
     """HH:MM:SS, to the nearest second."""
-    return f"{machine.devices.clock.now() + timedelta(seconds=0.5):%H:%M:%S}".encode()
+    return (machine.devices.clock.now() + _HALF_A_SECOND).time().isoformat("seconds").encode()
 
 
 @function("DATE$", gives=STRING)

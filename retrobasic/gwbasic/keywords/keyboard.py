@@ -66,7 +66,7 @@ def ask_line(machine: GwBasic, prompt: bytes, stay: bool = False) -> bytes:
 def ask(machine: GwBasic, prompt: bytes, types: Sequence[Type], stay: bool = False) -> list[Any]:
     """Ask until the answer has one fitting value for each type."""
     while True:
-        fields = list(split_fields(ask_line(machine, prompt, stay)))
+        fields = split_fields(ask_line(machine, prompt, stay))
         if len(fields) == len(types):
             answers = []
             for field, wanted in zip(fields, types, strict=True):

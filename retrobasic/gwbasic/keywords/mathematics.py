@@ -64,7 +64,9 @@ def fix(number: Number) -> Number:
 @function("ABS", NUMBER, gives=NUMBER)
 def absolute(number: Number) -> Number:
     """The number without its sign."""
-    return integer.spilled(abs(number)) if isinstance(number, int) else abs(number)
+    if isinstance(number, float):
+        return abs(number)
+    return abs(number) if isinstance(number, Double) else integer.spilled(abs(number))
 
 
 @function("SGN", NUMBER, gives=INTEGER)

@@ -11,7 +11,7 @@ from retrobasic.gwbasic.errors import require
 from retrobasic.gwbasic.files.open_files import RandomFile
 from retrobasic.gwbasic.numbers import integer
 from retrobasic.gwbasic.numbers.binary import Number
-from retrobasic.gwbasic.numbers.decimal import format_number
+from retrobasic.gwbasic.numbers.decimal import format_number, printed_number
 from retrobasic.gwbasic.output import Output
 from retrobasic.gwbasic.using import Template
 from retrobasic.gwbasic.vocabulary import (
@@ -95,16 +95,24 @@ def _write_value(output: Output, before: bytes, value: Number | bytes) -> None:
 
 @rule("items")
 def items(compiler: Compiler, output: str, *parts: Node) -> None:
-    for part in parts:
+    for part in parts[:-1]:
         compiler.apply(part, output)
-    if not parts or parts[-1].data == "print_value":
+    if not parts:
         compiler.out.line(f"{output}.newline()")
+    elif parts[-1].data == "print_value":
+        compiler.out.line(f"{output}.line({_printed(compiler, *subtrees(parts[-1]))})")
+    else:
+        compiler.apply(parts[-1], output)
 
 
 @rule("print_value")
 def print_value(compiler: Compiler, output: str, expression: Node) -> None:
+    compiler.out.line(f"{output}.text({_printed(compiler, expression)})")
+
+
+def _printed(compiler: Compiler, expression: Node) -> str:
     value = compiler.evaluate(expression)
-    compiler.out.line(f"{output}.{'text' if value.type is STRING else 'number'}({value.code})")
+    return value.code if value.type is STRING else compiler.out.call(printed_number, value.code)
 
 
 @rule("print_tab")

@@ -35,7 +35,8 @@ def cls(machine: GwBasic, part: int | None = None) -> None:
         console.move_to(console.top, 0)
     elif part == _EVERYTHING or canvas.mode.height:
         _clear_everything(console)
-    canvas.home()
+    if canvas.mode.height:
+        canvas.home()
 
 
 def _clear_everything(console: Console) -> None:

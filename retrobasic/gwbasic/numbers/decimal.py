@@ -130,6 +130,11 @@ def _sixteen_digits(magnitude: Double) -> tuple[int, int]:
     return magnitude.units // ONE, power
 
 
+def printed_number(number: Number) -> bytes:
+    """What PRINT shows, which has a space after it."""
+    return format_number(number) + b" "
+
+
 def format_number(number: Number) -> bytes:
     """What STR$ gives: a space or a minus sign, then the digits."""
     if isinstance(number, Double):
