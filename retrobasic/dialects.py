@@ -1,16 +1,22 @@
 """The two machines, behind one table."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from __future__ import annotations
 
-from retrobasic.devices.peripherals import Peripherals
-from retrobasic.engine.machine import Machine
-from retrobasic.engine.outline import Objection, Step
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, Protocol
+
 from retrobasic.errors import RetrobasicError
-from retrobasic.gwbasic import listing as gwbasic_listing
-from retrobasic.gwbasic.machine import GwBasic
-from retrobasic.ts1000 import listing as ts1000_listing
-from retrobasic.ts1000.machine import Ts1000
+
+if TYPE_CHECKING:
+    from retrobasic.devices.peripherals import Peripherals
+    from retrobasic.engine.machine import Machine
+    from retrobasic.engine.outline import Objection, Step
+    from retrobasic.gwbasic import listing as gwbasic_listing
+    from retrobasic.ts1000 import listing as ts1000_listing
+
+    _CHECKED_BY_MYPY: tuple[ListingRules, ...] = (gwbasic_listing, ts1000_listing)
 
 Lines = Mapping[int, str]
 """Each line's text, after its number and one space."""
@@ -40,16 +46,29 @@ class ListingRules(Protocol):
     def unpacked(self, data: bytes) -> bytes | None: ...
 
 
-class Dialect(NamedTuple):
-    title: str
-    build: Callable[[Peripherals, int | None, int | None], Machine]
-    listing: ListingRules
-    printer_encoding: str
+class Dialect:
+    """Its parts are imported on first use, so that a run loads only its own machine."""
+
+    def __init__(self, package: str, machine_class: str, title: str, printer_encoding: str) -> None:
+        self.title = title
+        self.printer_encoding = printer_encoding
+        self._package = f"retrobasic.{package}"
+        self._machine_class = machine_class
+
+    @cached_property
+    def listing(self) -> ListingRules:
+        return import_module(f"{self._package}.listing")
+
+    @cached_property
+    def build(self) -> Callable[[Peripherals, int | None, int | None], Machine]:
+        module = import_module(f"{self._package}.machine")
+        machine_class: type[Machine] = getattr(module, self._machine_class)
+        return machine_class
 
 
 DIALECTS = {
-    "gwbasic": Dialect("GW-BASIC", GwBasic, gwbasic_listing, "cp437"),
-    "ts1000": Dialect("Timex/Sinclair 1000", Ts1000, ts1000_listing, "utf-8"),
+    "gwbasic": Dialect("gwbasic", "GwBasic", "GW-BASIC", "cp437"),
+    "ts1000": Dialect("ts1000", "Ts1000", "Timex/Sinclair 1000", "utf-8"),
 }
 
 

@@ -1,7 +1,7 @@
 """Reading the files that users bring, and writing theirs."""
 
 import logging
-import secrets
+import os
 import shutil
 from pathlib import Path
 
@@ -33,7 +33,7 @@ def read_text(path: Path, what: str) -> str:
 
 def replace_whole(path: Path, data: bytes | bytearray) -> None:
     """All or nothing: if this fails, any older file of the name is left whole."""
-    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         draft.write_bytes(data)
         if path.exists():

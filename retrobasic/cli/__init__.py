@@ -1,12 +1,23 @@
-"""The `retrobasic` command."""
+"""The `retrobasic` command.
 
+Each command is a module in `commands`. The modules here are what the commands use:
+
+    all of them     messages, options, workers
+    run and port    playing, outputs, watching
+    checking        verifying, side_by_side, rng_plot, and the audit, fuzz and rng reports
+    wargames        wargame_options, charts, plotting, and the alan, battle and dice modules
+"""
+
+import atexit
 import gc
 import importlib
 import io
 import os
 import pkgutil
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import click
 
@@ -15,9 +26,20 @@ from retrobasic.cli.messages import note
 from retrobasic.errors import RetrobasicError
 
 _COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _UNUSABLE = 2
 _INTERRUPTED = 1
+
+
+@contextmanager
+def _kept_from_the_collector() -> Iterator[None]:
+    """Importing makes many objects and no garbage. Not searching them saves a sixth of a start."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        atexit.register(gc.freeze)  # the search at exit is as pointless
+        gc.enable()
 
 
 class _LazyGroup(click.Group):
@@ -29,7 +51,9 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        with _kept_from_the_collector():
+            module = importlib.import_module(f"{commands.__name__}.{cmd_name}")
+        command: click.Command = module.command
         return command
 
 
@@ -52,10 +76,15 @@ def retrobasic_command(context: click.Context) -> None:
         click.echo(context.get_help())
 
 
+def _do_without_css_selectors() -> None:
+    """They are optional in beautifulsoup4, and two thirds of the time that it takes to import."""
+    sys.modules.setdefault("soupsieve", None)  # type: ignore[arg-type]
+    warnings.filterwarnings("ignore", "The soupsieve package is not installed")
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status. Whatever the user can mend gets one line."""
-    # Start-up makes many objects and no garbage; looking for it less often saves 25 ms.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    _do_without_css_selectors()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace", write_through=False)
     try:

@@ -1,6 +1,5 @@
 """The programs that come with retrobasic."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +16,8 @@ class Bundled(NamedTuple):
 @cache
 def bundled_programs() -> dict[str, Bundled]:
     """Each NAME.bas that has a NAME.toml beside it to describe it."""
+    import tomllib  # running the user's own file has no need of it
+
     return {
         label.stem: Bundled(label.with_suffix(".bas"), **tomllib.loads(label.read_text("utf-8")))
         for label in sorted(PROGRAMS.glob("*.toml"))

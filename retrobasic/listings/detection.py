@@ -15,10 +15,12 @@ _TS1000_HABITS = re.compile(r"\b(?:LET |PI\b|INT \()")
 _FIRST_WORDS = {*KEYWORDS, "GO", "CONTINUE", "RANDOMISE"}
 
 
-def detect_machine(lines: Iterable[str], comments: Iterable[str]) -> str | None:
+def detect_machine(lines: Collection[str], comments: Iterable[str]) -> str | None:
     """The machine for which more of the lines are good BASIC; None for a tie."""
     if any(comment.startswith("#!") and "=" in comment for comment in comments):
         return "ts1000"  # only a tape has anything to say in them
+    if _is_plainly_for_the_pc(lines):
+        return "gwbasic"
     votes = Counter(dict.fromkeys(DIALECTS, 0))
     for line in islice(lines, _MOST_LINES):
         votes.update(_suited(line))
@@ -26,6 +28,23 @@ def detect_machine(lines: Iterable[str], comments: Iterable[str]) -> str | None:
             break
     (winner, most), (_, fewest) = votes.most_common()
     return winner if most > fewest else None
+
+
+def _is_plainly_for_the_pc(lines: Iterable[str]) -> bool:
+    """Whether the vote can go only one way, which spares loading the TS1000's grammar."""
+    lead = 0
+    for line in islice(lines, _MOST_LINES):
+        if not DIALECTS["gwbasic"].listing.looks_native(line):
+            return False
+        lead += ":" in code_in(line) or not _starts_as_on_the_ts1000(line)
+        if lead >= _CONVINCING_LEAD:
+            break
+    return lead > 0
+
+
+def _starts_as_on_the_ts1000(line: str) -> bool:
+    """It would take GOSUB100, but it is Microsoft's early BASICs that were written so."""
+    return _FIRST_WORD.findall(line.upper())[0] in _FIRST_WORDS
 
 
 def likelier_machine(lines: Collection[str]) -> str:
@@ -36,7 +55,6 @@ def likelier_machine(lines: Collection[str]) -> str:
 
 def _suited(line: str) -> set[str]:
     suited = {name for name, dialect in DIALECTS.items() if dialect.listing.looks_native(line)}
-    # The TS1000 would take GOSUB100, but it is Microsoft's early BASICs that were written so.
-    if _FIRST_WORD.findall(line.upper())[0] not in _FIRST_WORDS:
+    if not _starts_as_on_the_ts1000(line):
         suited.discard("ts1000")
     return suited or ({"gwbasic"} if ":" in code_in(line) else set())

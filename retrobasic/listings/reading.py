@@ -114,6 +114,8 @@ def _about(program: object) -> Iterator[None]:
 
 
 def source_from_bytes(data: bytes, machine: str | None) -> Source:
+    if data.isascii() and b"\0" not in data:  # no machine's own file is, so load neither to ask
+        return _from_text(decoded(data), machine)
     for name, dialect in DIALECTS.items():
         if (program := dialect.listing.unpacked(data)) is not None:
             if machine and dialect_of(machine) is not dialect:

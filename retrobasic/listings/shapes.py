@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from retrobasic.dialects import DIALECTS
+from retrobasic.gwbasic import keywords as keywords  # importing them defines them
 from retrobasic.gwbasic.tokens import TOKENS as PC_TOKENS
 from retrobasic.gwbasic.vocabulary import VOCABULARY as PC
 from retrobasic.ts1000.tokens import FIRST_STATEMENT

@@ -35,7 +35,6 @@ HINTS = {
 
 _LARGEST = system.RAM_START + LARGEST_RAM - system.PROGRAM
 _LONGEST_SPELLING = len("\\{255}")
-_HEAD = system.VERSN - system.RAM_START
 _POINTERS = slice(system.D_FILE - system.VERSN, system.E_LINE + 2 - system.VERSN)
 _LONGEST_JUDGED = 2000
 _START = re.compile(r"#(?:!basic-start|AUTOSTART) *= *(\d{1,4})\s*", re.IGNORECASE)
@@ -65,10 +64,10 @@ def stored(lines: Mapping[int, str], comments: Sequence[str] = ()) -> bytes:
         display_file=parts.get("screen", tape.display_file),
         variables=parts.get("variables", tape.variables),
     )
-    if len(parts.get("system", b"")) == len(tape.system_variables[_HEAD:]):
-        tape.system_variables[_HEAD:] = parts["system"]
+    if len(parts.get("system", b"")) == len(tape.system_variables[system.ON_TAPE]):
+        tape.system_variables[system.ON_TAPE] = parts["system"]
     tape.system_variables.set_word(system.NXTLIN, system.PROGRAM + _start_offset(program, comments))
-    given, image = bytes(tape.system_variables[_HEAD:]), tape.image()
+    given, image = bytes(tape.system_variables[system.ON_TAPE]), tape.image()
     if image[_POINTERS] == given[_POINTERS]:  # nothing has moved, so no other byte need change
         image = given + image[len(given) :]
     read_tape(image)  # the comments may have been damaged
@@ -187,7 +186,11 @@ def _comments(tape: Tape) -> Iterator[str]:
         ("program", tape.program, retyped),
         ("variables", tape.variables, typed.variables),
         ("screen", tape.display_file, typed.display_file),
-        ("system", bytes(tape.system_variables[_HEAD:]), bytes(typed.system_variables[_HEAD:])),
+        (
+            "system",
+            bytes(tape.system_variables[system.ON_TAPE]),
+            bytes(typed.system_variables[system.ON_TAPE]),
+        ),
     ):
         if actual != usual:
             starts = range(0, len(actual), _HEX_ROW)

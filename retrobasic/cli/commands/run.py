@@ -11,7 +11,6 @@ from retrobasic.cli.watching import Watcher
 from retrobasic.engine.ending import Ending, Outcome
 from retrobasic.engine.machine import Machine
 from retrobasic.errors import RetrobasicError
-from retrobasic.listings.explaining import explanation
 from retrobasic.listings.reading import Listing, read_listing
 
 
@@ -72,7 +71,9 @@ def _load_and_run(computer: Machine, listing: Listing, goto: int | None) -> Outc
     loaded = computer.loop.programs
     outcome = computer.run(goto)
     # After a CHAIN or a LOAD, the listing's lines are not the ones that ran.
-    is_explicable = outcome.ending is Ending.ERROR and computer.loop.programs == loaded
-    if is_explicable and (text := explanation(listing, outcome.message)):
-        computer.devices.host.announce(text)
+    if outcome.ending is Ending.ERROR and computer.loop.programs == loaded:
+        from retrobasic.listings.explaining import explanation
+
+        if text := explanation(listing, outcome.message):
+            computer.devices.host.announce(text)
     return outcome
