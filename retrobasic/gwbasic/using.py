@@ -1,7 +1,8 @@
 """PRINT USING's formats."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
+from itertools import cycle
 from typing import NamedTuple
 
 from retrobasic.gwbasic.errors import BasicError, Code, require
@@ -20,88 +21,106 @@ _PART = re.compile(
 _MOST_DIGITS = 24
 
 
-class Template:
-    """Prints values in the fields of a format, going round again if there are more values."""
+class _NumberField:
+    def __init__(self, match: re.Match[bytes]) -> None:
+        plus, before, after, exponent, trailing = (
+            (part or b"").decode()
+            for part in match.group("plus", "before", "after", "exponent", "trailing")
+        )
+        self._width = len(match[0])
+        self._places = after.count("#")
+        self._is_legal = len(before) + self._places <= _MOST_DIGITS
+        self._point = after[:1]
+        self._is_scientific = bool(exponent)
+        self._has_commas = "," in before
+        self._padding = "*" if "*" in before else " "
+        dollar = "$" if "$" in before else ""
+        self._leading_digits = max(len(before) - len(dollar) - (not plus and not trailing), 0)
+        # What goes before and after the digits of a positive number, and of a negative one.
+        self._positive = (plus + dollar, trailing.replace("-", " "))
+        self._negative = (dollar, "-") if trailing else (f"-{dollar}", "")
 
-    def __init__(self, text: bytes, output: Output) -> None:
-        self._text = text
-        self._output = output
-        self._parts: Iterator[re.Match[bytes]] = _PART.finditer(text)
-
-    def put(self, value: Number | bytes) -> None:
-        field = self.advance()
-        if field is None:
-            require(any(part["literal"] is None for part in _PART.finditer(self._text)))
-            self._parts = _PART.finditer(self._text)
-            return self.put(value)
-        if isinstance(value, bytes) != bool(field["string"]):
+    def filled(self, number: Number | bytes) -> bytes:
+        if isinstance(number, bytes):
             raise BasicError(Code.TYPE_MISMATCH)
-        if isinstance(value, bytes):
-            width = len(value) if field[0] == b"&" else len(field[0])
-            return self._output.text(value[:width].ljust(width))
-        return self._output.text(_NumberField.of(field).filled(value).encode())
-
-    def advance(self) -> re.Match[bytes] | None:
-        """Print the text up to the next field, and give that field if there is one."""
-        for part in self._parts:
-            if part["literal"] is None:
-                return part
-            self._output.write(part["literal"])
-        return None
-
-
-class _NumberField(NamedTuple):
-    plus: str
-    before: str
-    after: str
-    exponent: str
-    trailing: str
-
-    @classmethod
-    def of(cls, match: re.Match[bytes]) -> "_NumberField":
-        return cls(*((match[name] or b"").decode() for name in cls._fields))
-
-    @property
-    def _places(self) -> int:
-        return self.after.count("#")
-
-    def filled(self, number: Number) -> str:
-        require(len(self.before) + self._places <= _MOST_DIGITS)
-        negative = float(number) < 0
-        whole, rest = self._scientific(number) if self.exponent else self._fixed(number)
-        if self.trailing:
-            sign, rest = "", rest + ("-" if negative else self.trailing.replace("-", " "))
-        else:
-            sign = "-" if negative else self.plus
-        lead = sign + ("$" if "$" in self.before else "")
-        width = sum(map(len, self))
-        has_room_for_zero = len(lead + rest) < width and (self.after or not self.exponent)
-        text = lead + (whole or ("0" if has_room_for_zero else "")) + rest
-        if len(text) > width:
-            return f"%{text}"
-        return text.rjust(width, "*" if "*" in self.before else " ")
+        require(self._is_legal)
+        whole, rest = self._scientific(number) if self._is_scientific else self._fixed(number)
+        lead, tail = self._negative if float(number) < 0 else self._positive
+        text = lead + whole + rest + tail
+        if not whole and len(text) < self._width and (self._point or not self._is_scientific):
+            text = f"{lead}0{rest}{tail}"
+        if len(text) > self._width:
+            return f"%{text}".encode()
+        return text.rjust(self._width, self._padding).encode()
 
     def _fixed(self, number: Number) -> tuple[str, str]:
         digits, point = significant_digits(number)
         whole, rest = self._split(_rounded(digits, point + self._places))
-        return (f"{int(whole):,}" if whole and "," in self.before else whole), rest
+        return (f"{int(whole):,}" if whole and self._has_commas else whole), rest
 
     def _scientific(self, number: Number) -> tuple[str, str]:
         digits, point = significant_digits(number)
-        kept_for_sign = not (self.plus or self.trailing)
-        leading = max(len(self.before) - ("$" in self.before) - kept_for_sign, 0)
-        count = leading + self._places
+        count = self._leading_digits + self._places
         mantissa = _rounded(digits, count)
         if mantissa == 10**count:
             mantissa, point = mantissa // 10, point + 1
         whole, rest = self._split(mantissa)
         letter = "D" if isinstance(number, Double) else "E"
-        return whole, f"{rest}{letter}{point - leading if number else 0:+03d}"
+        return whole, f"{rest}{letter}{point - self._leading_digits if number else 0:+03d}"
 
     def _split(self, scaled: int) -> tuple[str, str]:
-        whole, fraction = divmod(scaled, 10**self._places)
-        decimals = f"{fraction:0{self._places}d}" if self._places else ""
-        return str(whole or ""), self.after[:1] + decimals
+        digits = str(scaled or "").zfill(self._places)
+        cut = len(digits) - self._places
+        return digits[:cut], self._point + digits[cut:]
+
+
+class _StringField(NamedTuple):
+    width: int | None
+    """None for one that takes the whole string."""
+
+    def filled(self, text: Number | bytes) -> bytes:
+        if not isinstance(text, bytes):
+            raise BasicError(Code.TYPE_MISMATCH)
+        return text if self.width is None else text[: self.width].ljust(self.width)
+
+
+_Field = _NumberField | _StringField
+
+
+@lru_cache(64)
+def _parsed(text: bytes) -> list[tuple[bytes, _Field | None]]:
+    """Each field, with the text before it; then the text after the last, with None."""
+    pieces: list[tuple[bytes, _Field | None]] = []
+    literal = b""
+    for part in _PART.finditer(text):
+        if part["literal"] is not None:
+            literal += part["literal"]
+            continue
+        width = None if part[0] == b"&" else len(part[0])
+        pieces.append((literal, _StringField(width) if part["string"] else _NumberField(part)))
+        literal = b""
+    return [*pieces, (literal, None)]
+
+
+class Template:
+    """Prints values in the fields of a format, going round again if there are more values."""
+
+    def __init__(self, text: bytes, output: Output) -> None:
+        self._pieces = _parsed(text)
+        self._coming = cycle(self._pieces)
+        self._output = output
+
+    def put(self, value: Number | bytes) -> None:
+        while (field := self.advance()) is None:
+            require(len(self._pieces) > 1)
+        self._output.text(field.filled(value))
+
+    def advance(self) -> _Field | None:
+        """Print the text up to the next field, and give that field if there is one."""
+        literal, field = next(self._coming)
+        if literal:
+            self._output.write(literal)
+        return field
 
 
 def _rounded(digits: str, count: int) -> int:

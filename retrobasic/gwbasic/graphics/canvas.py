@@ -1,5 +1,7 @@
 """What the graphics statements share: the viewport, the window, the cursor and the pen."""
 
+from math import floor
+
 from retrobasic.devices.host import Host
 from retrobasic.devices.pc_screen import PcScreen
 from retrobasic.gwbasic.errors import SILENT, require
@@ -13,6 +15,7 @@ NO_FRACTION = (0.0, 0.0)
 
 UNSCALED = 4
 """DRAW's scale counts in quarters."""
+_FAR = 30_000.0  # nearer than this, a coordinate can neither overflow nor wrap
 _ASPECTS = {(320, 200): 213, (640, 200): 107, (640, 350): 187}
 
 
@@ -81,7 +84,10 @@ class Canvas:
             self._exact_cursor = (x, y)
         else:
             from_x, from_y = self.cursor if is_step else self.origin
-            self.cursor = (wrapped(from_x + rounded(x)), wrapped(from_y + rounded(y)))
+            if not is_step and 0.0 <= x < _FAR and 0.0 <= y < _FAR:
+                self.cursor = (from_x + floor(x + 0.5), from_y + floor(y + 0.5))
+            else:
+                self.cursor = (wrapped(from_x + rounded(x)), wrapped(from_y + rounded(y)))
         return self.cursor
 
     def pixel_of(self, x: float, y: float) -> Point:

@@ -54,15 +54,16 @@ def _flood(canvas: Canvas, stripes: Sequence[_Stripe], border: int) -> None:
         return
     # A tile may hold the border's colour, so runs are sought in a copy, and walled off there.
     unvisited, wall = bytearray(pixels), border.to_bytes()
-    find_run = re.compile(b"[^%b]+" % re.escape(wall)).search
+    find_gap = re.compile(b"[^%b]" % re.escape(wall)).search
     pending, painted = [(y, x, x + 1)], 0
     while pending:
         y, left, right = pending.pop()
         row, (stripe, stops_fill) = y * width, stripes[y % len(stripes)]
         position, row_start, row_end = row + left, row + view.left, row + view.right + 1
-        while (run := find_run(unvisited, position, row_end)) and run.start() < row + right:
-            start = max(unvisited.rfind(wall, row_start, run.start()) + 1, row_start)
-            position = end = run.end()
+        while gap := find_gap(unvisited, position, row + right):
+            start = unvisited.rfind(wall, row_start, gap.start()) + 1 or row_start
+            end = unvisited.find(wall, start, row_end)
+            position = end = row_end if end < 0 else end
             unvisited[start:end] = wall * (end - start)
             paint = stripe[start - row : end - row]
             if painted and stops_fill and pixels[start:end] == paint:

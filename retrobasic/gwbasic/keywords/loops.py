@@ -9,8 +9,8 @@ from retrobasic.gwbasic.errors import BasicError, Code
 from retrobasic.gwbasic.expressions import Value
 from retrobasic.gwbasic.lexer import Kind
 from retrobasic.gwbasic.stack import FOR_SIZE, WHILE_SIZE
-from retrobasic.gwbasic.values import SIZE
-from retrobasic.gwbasic.vocabulary import INTEGER, NUMBER, SINGLE, TYPE_BY_MARK, rule
+from retrobasic.gwbasic.values import BLANK, SIZE
+from retrobasic.gwbasic.vocabulary import INTEGER, NUMBER, SINGLE, TYPE_BY_MARK, Type, rule
 
 _STACK = f"{MACHINE}.stack"
 _TAKE_FRAME = f"key, _, limit, step = {_STACK}.frames[-1]"
@@ -39,11 +39,12 @@ def _key(closer: int, counter: Value | None = None) -> int:
     return closer * _KINDS_OF_LOOP + (SIZE[counter.type] if counter else 0)
 
 
-def _is_over(counter: str, limit: str, step: str) -> str:
+def _is_over(counter: str, limit: str, step: str, type_: Type) -> str:
     """The loop ends when the counter is on the same side of the limit as the step is of zero."""
+    zero = BLANK[type_]  # Python compares like types far faster
     return (
-        f"({counter} > {limit} if {step} > 0 else"
-        f" {counter} < {limit} if {step} < 0 else {counter} == {limit})"
+        f"({counter} > {limit} if {step} > {zero!r} else"
+        f" {counter} < {limit} if {step} < {zero!r} else {counter} == {limit})"
     )
 
 
@@ -67,7 +68,7 @@ def for_(compiler: Compiler, name: Token, *bounds: Node | None) -> None:
         raise BasicError(Code.NEXT_WITHOUT_FOR, compiler.program.statements[closer].line)
     compiler.out.line(f"{counter.code} = {first}")
     compiler.out.line(f"{_STACK}.open_loop({_key(closer, counter)}, {FOR_SIZE}, {limit}, {step})")
-    with compiler.out.when(_is_over(first, limit, step)):
+    with compiler.out.when(_is_over(first, limit, step, counter.type)):
         compiler.out.line(f"{_STACK}.frames.pop()")
         compiler.jump(closer + 1)
 
@@ -114,7 +115,8 @@ def _step(compiler: Compiler, opener: int, counter: Value) -> None:
     total = compiler.expressions.arithmetic(counter, Token("PLUS", "+"), step)
     value = compiler.expressions.convert(total, counter.type)
     out.line(f"{counter.code} = {value}")
-    with out.when(f"not {_is_over(value, 'limit', 'step')}" if has_step else f"{value} <= limit"):
+    is_over = _is_over(value, "limit", "step", counter.type)
+    with out.when(f"not {is_over}" if has_step else f"{value} <= limit"):
         compiler.jump(opener + 1)
     out.line(f"{_STACK}.frames.pop()")
 

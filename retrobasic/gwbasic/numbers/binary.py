@@ -3,14 +3,12 @@
 The last byte of a float is its exponent, and the sign stands in for the mantissa's leading 1.
 """
 
-from math import frexp
-
 from retrobasic.gwbasic.numbers.double import Double
 from retrobasic.gwbasic.numbers.stepwise import UNIT_BITS, from_units, to_units
 
 Number = int | float | Double
 
-_BIAS = 128
+BIAS = 128
 
 
 def unpack(data: bytes) -> Number:
@@ -28,7 +26,7 @@ def pack(number: Number) -> bytes:
         return bytes(size)
     bits = 8 * (size - 1)
     mantissa = (abs(units) >> units.bit_length() - bits) - (0 if units < 0 else 1 << bits - 1)
-    return mantissa.to_bytes(size - 1, "little") + bytes([units.bit_length() - UNIT_BITS + _BIAS])
+    return mantissa.to_bytes(size - 1, "little") + bytes([units.bit_length() - UNIT_BITS + BIAS])
 
 
 def _units(data: bytes) -> int:
@@ -36,15 +34,8 @@ def _units(data: bytes) -> int:
         return 0
     bits = 8 * (len(data) - 1)
     mantissa, sign = int.from_bytes(data[:-1], "little"), 1 << bits - 1
-    magnitude = (mantissa | sign) << data[-1] - _BIAS - bits + UNIT_BITS
+    magnitude = (mantissa | sign) << data[-1] - BIAS - bits + UNIT_BITS
     return -magnitude if mantissa & sign else magnitude
-
-
-def exponent_byte(number: float | Double) -> int:
-    """Of a number that is not zero."""
-    if isinstance(number, Double):
-        return number.units.bit_length() - UNIT_BITS + _BIAS
-    return frexp(number)[1] + _BIAS
 
 
 def singles(hex_values: str) -> list[float]:

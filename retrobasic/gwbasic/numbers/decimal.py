@@ -1,16 +1,13 @@
 """Numbers to and from decimal text, by the machine's own steps. Each step rounds."""
 
 import re
-from math import floor, log10
-from typing import TypeVar
+from math import floor, frexp, log10
 
 from retrobasic.gwbasic.errors import SILENT, STRICT, BasicError, Code, Faults
 from retrobasic.gwbasic.numbers import double, integer, single
-from retrobasic.gwbasic.numbers.binary import Number, doubles, exponent_byte
+from retrobasic.gwbasic.numbers.binary import BIAS, Number, doubles
 from retrobasic.gwbasic.numbers.double import ONE, Double, narrow, widen
-from retrobasic.gwbasic.numbers.stepwise import DOUBLE_BITS, nearest_even
-
-Float = TypeVar("Float", float, Double)
+from retrobasic.gwbasic.numbers.stepwise import DOUBLE_BITS, UNIT_BITS, nearest_even
 
 _HIGHEST_POWER = 38
 _POWERS = [Double(nearest_even(10**n * ONE, DOUBLE_BITS)) for n in range(_HIGHEST_POWER + 1)]
@@ -61,32 +58,35 @@ def _decimal(match: re.Match[bytes], faults: Faults, as_double: bool) -> Number:
     for digit in digits[15:].decode():
         number = double.add(double.multiply(number, _POWERS[1], faults), widen(int(digit)), faults)
     if match["mark"] == b"%":
-        return integer.rounded(_scaled(number, power, faults))
+        return integer.rounded(_scaled_double(number, power, faults))
     if is_double and match["mark"] != b"!":
-        return _scaled(number, power, faults)
-    return _scaled(narrow(number, faults), power, faults)
+        return _scaled_double(number, power, faults)
+    return _scaled_single(narrow(number, faults), power, faults)
 
 
-def _scaled(number: Float, power: int, faults: Faults = SILENT) -> Float:
-    """Times a power of ten. A single is widened for the purpose."""
-    if not isinstance(number, Double):
-        if 0 <= power <= _EXACT_POWERS:
-            return single.in_range(single.nearest_away(number * 10.0**power), faults)
-        return narrow(_scaled(widen(number), power, faults), faults)
+def _scaled_single(number: float, power: int, faults: Faults = SILENT) -> float:
+    """Times a power of ten. The machine widens it for the purpose."""
+    if 0 <= power <= _EXACT_POWERS:
+        return single.in_range(single.nearest_away(number * 10.0**power), faults)
+    return narrow(_scaled_double(widen(number), power, faults), faults)
+
+
+def _scaled_double(number: Double, power: int, faults: Faults = SILENT) -> Double:
+    if 0 <= power <= _HIGHEST_POWER:
+        return double.multiply(number, _POWERS[power], faults)
+    if power > 0:
+        rest = min(power - _HIGHEST_POWER, _HIGHEST_POWER)
+        return _scaled_double(_scaled_double(number, _HIGHEST_POWER), rest, faults)
     if power < -2 * _HIGHEST_POWER:
         return double.ZERO
     if power < -_HIGHEST_POWER:
-        return _scaled(_scaled(number, power + _HIGHEST_POWER), -_HIGHEST_POWER)
-    if power > _HIGHEST_POWER:
-        rest = min(power - _HIGHEST_POWER, _HIGHEST_POWER)
-        return _scaled(_scaled(number, _HIGHEST_POWER), rest, faults)
-    step = double.multiply if power >= 0 else double.divide
-    return step(number, _POWERS[abs(power)], faults)
+        return _scaled_double(_scaled_double(number, power + _HIGHEST_POWER), -_HIGHEST_POWER)
+    return double.divide(number, _POWERS[-power], faults)
 
 
 _ONE_LESS = {25, 28, 31, 34, 38, 41, 44, 48, 51, 58, 61, 64, 68, 71, 128}
 _POWER_FOR_EXPONENT = [
-    min(_HIGHEST_POWER, floor(7 - (exponent - 128) * log10(2))) - (exponent in _ONE_LESS)
+    min(_HIGHEST_POWER, floor(7 - (exponent - BIAS) * log10(2))) - (exponent in _ONE_LESS)
     for exponent in range(256)
 ]
 
@@ -99,35 +99,30 @@ def significant_digits(number: Number) -> tuple[str, int]:
         whole, power = _sixteen_digits(abs(number))
     else:
         whole, power = _seven_digits(abs(float(number)))
-    return str(whole).rstrip("0"), len(str(whole)) - power
-
-
-def _near_a_million(magnitude: Float) -> tuple[Float, int]:
-    power = 0
-    while step := _POWER_FOR_EXPONENT[exponent_byte(magnitude)]:
-        magnitude, power = _scaled(magnitude, step), power + step
-    return magnitude, power
+    digits = str(whole)
+    return digits.rstrip("0"), len(digits) - power
 
 
 def _seven_digits(magnitude: float) -> tuple[int, int]:
-    magnitude, power = _near_a_million(magnitude)
+    power = 0
+    while step := _POWER_FOR_EXPONENT[frexp(magnitude)[1] + BIAS]:
+        magnitude, power = _scaled_single(magnitude, step), power + step
     if magnitude < _MILLION:
         magnitude, power = single.multiply(magnitude, 10.0, SILENT), power + 1
-    if not magnitude.is_integer():
-        magnitude = single.add(magnitude, 0.5, SILENT)
-    return int(magnitude), power
+    # The machine's own sum with a half may be rounded, but never up to the next whole number.
+    return floor(magnitude + 0.5), power
 
 
 def _sixteen_digits(magnitude: Double) -> tuple[int, int]:
-    magnitude, power = _near_a_million(magnitude)
-    if magnitude < widen(_MILLION):
-        magnitude, power = _scaled(magnitude, 1), power + 1
-    magnitude, power = _scaled(magnitude, 9), power + 9
-    if magnitude > _SIXTEEN_NINES:
+    power = 0
+    while step := _POWER_FOR_EXPONENT[magnitude.units.bit_length() - UNIT_BITS + BIAS]:
+        magnitude, power = _scaled_double(magnitude, step), power + step
+    if magnitude.units < _MILLION * ONE:
+        magnitude, power = double.multiply(magnitude, _POWERS[1], SILENT), power + 1
+    magnitude, power = double.multiply(magnitude, _POWERS[9], SILENT), power + 9
+    if magnitude.units > _SIXTEEN_NINES.units:
         magnitude, power = double.multiply(magnitude, _TENTH, SILENT), power - 1
-    if magnitude.units % ONE:
-        magnitude = double.add(magnitude, widen(0.5), SILENT)
-    return magnitude.units // ONE, power
+    return (magnitude.units + ONE // 2) >> UNIT_BITS, power
 
 
 def printed_number(number: Number) -> bytes:
@@ -144,8 +139,10 @@ def format_number(number: Number) -> bytes:
         return b"% d" % number
     digits, point = significant_digits(number)
     most, letter = (16, "D") if isinstance(number, Double) else (_SINGLE_DIGITS, "E")
-    if 0 < point <= most:
-        text = f"{digits[:point].ljust(point, '0')}.{digits[point:]}".rstrip(".")
+    if len(digits) <= point <= most:
+        text = digits.ljust(point, "0")
+    elif 0 < point <= most:
+        text = f"{digits[:point]}.{digits[point:]}"
     elif point <= 0 and len(digits) - point <= most:
         text = f".{'0' * -point}{digits}"
     else:
