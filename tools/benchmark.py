@@ -8,6 +8,7 @@ is the extra CPU time of more repeats, so start-up and compiling cancel out. It 
 """
 
 import argparse
+import compileall
 import math
 import re
 import resource
@@ -19,13 +20,17 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import retrobasic
+
 BENCH = Path(__file__).with_name("bench")
 TARGET_SECONDS = 1.0
-TRIES = 3
+TRIES, TRIES_OF_A_START = 5, 40
 _REPEATS = re.compile(rb"(?m)^(20 (?:LET )?N=)1\b")
 _NUMBER = re.compile(r"-?\d*\.?\d+(?:[ED][-+]\d+)?")
 
 Command = Callable[[Path], list[str]]
+Run = tuple[Command, bytes, int]
+"""A command, a program and its repeats."""
 
 
 def ours(program: Path) -> list[str]:
@@ -46,16 +51,28 @@ def cpu_seconds(command: Command, text: bytes, repeats: int) -> tuple[float, str
     return seconds, done.stdout.decode(errors="replace")
 
 
-def best_seconds(command: Command, text: bytes, repeats: int) -> float:
-    return min(cpu_seconds(command, text, repeats)[0] for _ in range(TRIES))
+def best_seconds(runs: list[Run], tries: int = TRIES) -> list[float]:
+    """The runs take turns, so that a busy spell on the host falls on them all alike."""
+    rounds = [[cpu_seconds(*run)[0] for run in runs] for _ in range(tries)]
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
-def seconds_per_repeat(command: Command, text: bytes) -> float:
-    base, repeats = best_seconds(command, text, 1), 2
+def enough_repeats(command: Command, text: bytes) -> int:
+    (base,), repeats = best_seconds([(command, text, 1)], tries=2), 2
     while (extra := cpu_seconds(command, text, repeats)[0] - base) < TARGET_SECONDS / 3:
         repeats *= 6
-    repeats = 1 + math.ceil(TARGET_SECONDS / extra * (repeats - 1))
-    return (best_seconds(command, text, repeats) - base) / (repeats - 1)
+    return 1 + math.ceil(TARGET_SECONDS / extra * (repeats - 1))
+
+
+def seconds_per_repeat(commands: list[Command], text: bytes) -> list[float]:
+    counts = [enough_repeats(command, text) for command in commands]
+    long_runs = [(command, text, count) for command, count in zip(commands, counts, strict=True)]
+    times = best_seconds([*long_runs, *((command, text, 1) for command in commands)])
+    longs, shorts = times[: len(commands)], times[len(commands) :]
+    return [
+        (long - short) / (count - 1)
+        for long, short, count in zip(longs, shorts, counts, strict=True)
+    ]
 
 
 def answer(command: Command, text: bytes) -> float:
@@ -66,11 +83,11 @@ def answer(command: Command, text: bytes) -> float:
 
 def compare(path: Path, theirs: Command) -> float | None:
     text = path.read_bytes()
-    our_seconds = seconds_per_repeat(ours, text)
     if path.stem == "ts1000":  # PC-BASIC has no such machine, so the sum is worked out here
+        (our_seconds,) = seconds_per_repeat([ours], text)
         expected, ratio, columns = sum(k * k / 4 + 37 + k for k in range(1, 21)), None, " | "
     else:
-        their_seconds = seconds_per_repeat(theirs, text)
+        our_seconds, their_seconds = seconds_per_repeat([ours, theirs], text)
         expected, ratio = answer(theirs, text), their_seconds / our_seconds
         columns = f"{1000 * their_seconds:.0f} | {ratio:.0f}"
     # PC-BASIC rounds differently from the real machine, so the last digits may differ.
@@ -90,11 +107,13 @@ def main() -> None:
         return [*arguments.pcbasic, str(program), "--interface=none", "--quit"]
 
     nothing = b"10 A=1:SYSTEM\n"
+    # pip has done this for PC-BASIC, but a checkout may have no bytecode.
+    compileall.compile_dir(Path(retrobasic.__file__).parent, quiet=1)
     cpu_seconds(ours, nothing, 1)  # fills the caches; and no other child has yet been measured
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
     print(f"Peak memory of a text run: {peak >> (20 if sys.platform == 'darwin' else 10)} MB")
-    starts = [best_seconds(command, nothing, 1) for command in (ours, theirs)]
-    print("Start-up: {:.2f} s, against PC-BASIC's {:.2f} s\n".format(*starts))
+    starts = best_seconds([(ours, nothing, 1), (theirs, nothing, 1)], TRIES_OF_A_START)
+    print("Start-up: {:.3f} s, against PC-BASIC's {:.3f} s\n".format(*starts))
     print("| Program | Ours, ms | PC-BASIC, ms | Times faster |\n| --- | --- | --- | --- |")
     paths = [path for name in arguments.names for path in sorted(BENCH.glob(f"{name}.bas"))]
     if ratios := [ratio for path in paths if (ratio := compare(path, theirs))]:
