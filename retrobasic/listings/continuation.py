@@ -1,147 +1,231 @@
-"""Whether a row is more of the line before it."""
+"""Whether a row is more of the line before it.
+
+In the examples, ⏎ is the break that is being judged.
+"""
 
 import re
 
-from retrobasic.listings.rows import LONGEST_LOOK, Line, Row, Survey
+from retrobasic.listings.rows import MOST_ROWS_JUDGED, Line, Row, Survey, has_lower_case
 from retrobasic.listings.run_together import RUN_ON
 from retrobasic.listings.shapes import code_in, is_sound, is_unfinished, reads_as_prose, tail_of
 
-_CARRIES_ON = re.compile(r"\s*(?::|(?:ELSE|THEN|AND|OR)\b)", re.IGNORECASE)
-_CLOSING_QUOTE = re.compile(r'(?! *L?PRINT"[^"])[^"]*[^\s=;,(+]" *(?:$|[:;,)+])', re.IGNORECASE)
-_LAST_WORD = re.compile(r' *(?!L?PRINT)[A-Z]+"', re.IGNORECASE)  # of a string, as in 15 END"
-_CAPITALISED = re.compile(r"\s*[A-Z][a-z]")
 _FENCE = re.compile(r"\s*(?:```|~~~)[\w-]*\s*")
+_CONNECTIVE = re.compile(r"\s*(?::|(?:ELSE|THEN|AND|OR)\b)", re.IGNORECASE)
+_CAPITALISED = re.compile(r"\s*[A-Z][a-z]")
+_WORD_THEN_QUOTE = re.compile(r' *(?!L?PRINT)[A-Z]+"', re.IGNORECASE)  # END", but not PRINT"
+_CLOSING_QUOTE = re.compile(
+    r"""
+    (?!\ *L?PRINT"[^"])  # PRINT"A opens a string,
+    [^"]*[^\s=;,(+]"     # and so does a quote where an operand is due
+    \ *(?:$|[:;,)+])     # what may follow a string
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def continues(survey: Survey, line: Line, row: Row) -> bool:
-    previous = line.rows[-1]
-    if not row.text.strip():  # a hard wrap can leave a row of nothing but a string's spaces
-        return (
-            bool(row.text)
-            and previous.position + 1 == row.position
-            and _in_string(survey, line, row)
+    return _RowBreak(survey, line, row).is_a_wrap()
+
+
+class _RowBreak:
+    """The break between a line, as far as it has been read, and the next row."""
+
+    def __init__(self, survey: Survey, line: Line, row: Row) -> None:
+        self._survey = survey
+        self._line_number = line.number
+        self._previous = line.rows[-1]
+        self._row = row
+        self._distance = row.position - self._previous.position
+        self._is_in_order = self._follows_in_order(row)
+        self._text = line.rough_text
+        self._tail = tail_of(self._text)
+        # The line and the row as one, if the break took a space and if it did not.
+        self._spaced = f"{self._text} {row.text}"
+        self._unspaced = self._text + row.text
+
+    def is_a_wrap(self) -> bool:
+        """The first rule that applies decides."""
+        survey, row = self._survey, self._row
+        if row.is_blank:
+            return self._is_spaces_of_a_string()
+        if _FENCE.fullmatch(row.text) or row.text.startswith("#!"):
+            return False
+        if self._is_marked_by_backslash():
+            return not (survey.is_evident(row) and self._is_in_order)
+        if survey.is_paragraph and self._is_adjacent():
+            return self._is_more_of_the_paragraph()
+        if survey.is_evident(row):
+            return self._had_no_room() and self._only_seems_a_line()
+        if not self._text.strip():  # 100⏎PRINT A
+            return survey.is_evident(self._previous)
+        return self._is_needed() or self._is_likely()
+
+    # Where the row stands
+
+    def _follows_in_order(self, row: Row) -> bool:
+        return self._survey.is_in_order(row, after=self._line_number)
+
+    def _is_adjacent(self) -> bool:
+        """Prose may stand as close after a double-spaced listing as its own rows do."""
+        if self._distance == 1:
+            return True
+        return self._distance <= self._survey.spacing and (
+            self._survey.is_within_code(self._row) or not reads_as_prose(self._row.text)
         )
-    if _FENCE.fullmatch(row.text) or row.text.startswith("#!"):
+
+    def _had_no_room(self) -> bool:
+        """Whether the row's first word would have filled the row before."""
+        first_word = self._row.text.split()[0]
+        return len(f"{self._previous.text} {first_word}") >= self._survey.full_width
+
+    def _is_marked_by_backslash(self) -> bool:
+        """10 PRINT AT 1,\\⏎    2;3"""
+        is_indented = self._row.text[0].isspace()
+        return self._distance == 1 and self._previous.text.endswith("\\") and is_indented
+
+    def _is_more_of_the_paragraph(self) -> bool:
+        """10 CLS 20 PRINT A 30 GOTO⏎10 40 END, where a number at the break shows nothing."""
+        is_long = len(f"{self._previous.text} {self._row.text}") >= self._survey.full_width
+        return is_long and not self._is_another_voice()
+
+    # What the row looks like
+
+    def _is_another_voice(self) -> bool:
+        """10 REM THE END⏎Type this in and run it"""
+        row = self._row.text
+        return not has_lower_case(self._text) and has_lower_case(row) and reads_as_prose(row)
+
+    def _has_line_number(self) -> bool:
+        """After line 10 and before line 30: `20 JUNK`, but not `20,5` or `99 JUNK`."""
+        return self._is_in_order and self._row.rest.startswith(" ")
+
+    def _could_be_a_line(self) -> bool:
+        return self._is_in_order or is_sound(self._row.rest)
+
+    def _are_both_sound(self) -> bool:
+        return is_sound(self._text) and is_sound(self._row.rest)
+
+    # Strings
+
+    def _is_spaces_of_a_string(self) -> bool:
+        """A cut at a column can leave a row of nothing else."""
+        return bool(self._row.text) and self._distance == 1 and self._is_within_a_string()
+
+    def _is_within_a_string(self) -> bool:
+        """On the PC a string may be left open, so it goes on only if some row closes it."""
+        if self._tail != "string":
+            return False
+        survey, position = self._survey, self._row.position
+        for later in survey.rows[position : position + MOST_ROWS_JUDGED]:
+            is_in_order = self._follows_in_order(later)
+            ends_paragraph = not later.text and survey.spacing == 1
+            if ends_paragraph or (is_in_order and survey.is_evident(later)):
+                return False
+            if '"' in later.text:
+                return not is_in_order or _has_odd_quote(later.text)
         return False
-    gap = row.position - previous.position
-    if gap == 1 and previous.text.endswith("\\") and row.text[0].isspace():
-        return not (survey.evident[row.position] and survey.is_in_order(line, row))
-    # Prose may stand as close after a double-spaced listing as its own rows do.
-    adjacent = gap == 1 or (
-        gap <= survey.spacing and (survey.is_within_code(row) or not reads_as_prose(row.text))
-    )
-    if adjacent and survey.is_paragraph:
-        is_long = len(f"{previous.text} {row.text}") >= survey.full
-        return is_long and not _is_other_voice(line, row)
-    is_full = len(f"{previous.text} {row.text.split()[0]}") >= survey.full
-    if survey.evident[row.position]:
-        return is_full and _only_seems_a_line(survey, line, row)
-    if not line.text.strip():
-        return survey.evident[previous.position]
-    if _is_needed(survey, line, row, adjacent=adjacent, is_full=is_full):
-        return True
-    return (
-        adjacent
-        and is_full
-        and not _stands_alone(survey, line, row)
-        and _fits_on(survey, line, row)
-    )
 
+    # A row that starts with a number and a statement
 
-def _is_needed(survey: Survey, line: Line, row: Row, *, adjacent: bool, is_full: bool) -> bool:
-    """Whether the line or the row makes no sense without the other."""
-    text = line.text
-    if adjacent and row.number is None and not is_sound(text) and is_sound(f"{text} {row.text}"):
-        return not _is_other_voice(line, row)
-    if _in_string(survey, line, row) or (is_unfinished(text) and not _is_slip(survey, line, row)):
-        return is_full or adjacent
-    carries_on = tail_of(text) == "code" and _CARRIES_ON.match(row.text)
-    return bool(carries_on) and not reads_as_prose(row.text)
+    def _only_seems_a_line(self) -> bool:
+        if self._tail == "string":
+            return self._quotes_a_line()
+        if self._tail != "code":  # 50 REM SEE THE⏎3 PRINT ROUTINES ABOVE
+            return not self._could_be_a_line() and self._fits_on_free_text()
+        if is_unfinished(self._text):  # 10 IF A >⏎15 GOTO 90
+            return is_sound(self._spaced) and not self._are_both_sound()
+        return not self._could_be_a_line() and is_sound(self._spaced)
 
-
-def _stands_alone(survey: Survey, line: Line, row: Row) -> bool:
-    """A comment, or a line of its own, however odd, that happens to follow a long one."""
-    if row.number is None:
-        if not row.is_comment:
+    def _quotes_a_line(self) -> bool:
+        """10 PRINT "TO LEAVE, TYPE⏎15 END", but not 10 PRINT "LEFT OPEN⏎20 PRINT"AGAIN"""
+        rest = self._row.rest
+        is_in_place = self._survey.all_numbered and self._is_in_order
+        if is_in_place and self._are_both_sound() and not _WORD_THEN_QUOTE.match(rest):
             return False
-        if tail_of(line.text) != "code":
-            return survey.all_numbered
-        # A cut may fall just before the # that marks double precision.
-        return len(line.rows[-1].text) < survey.widest or not is_sound(line.text + row.text)
-    if not survey.is_in_order(line, row) or row.rest[:1] != " ":
-        return False
-    return is_sound(row.rest) or (survey.all_numbered and is_sound(line.text))
+        closes_string = _CLOSING_QUOTE.match(rest) is not None and _has_odd_quote(rest)
+        return closes_string or not self._could_be_a_line()
 
+    # A line and a row that make no sense apart
 
-def _is_other_voice(line: Line, row: Row) -> bool:
-    """Prose in lower case, after a line that has none."""
-    return (
-        line.text == line.text.upper() and row.text != row.text.upper() and reads_as_prose(row.text)
-    )
+    def _is_needed(self) -> bool:
+        if self._mends_the_line():
+            return not self._is_another_voice()
+        if self._is_within_a_string() or self._is_left_hanging():
+            return self._had_no_room() or self._is_adjacent()
+        return self._starts_with_a_connective()
 
+    def _mends_the_line(self) -> bool:
+        """10 FOR I=1⏎TO 9"""
+        is_candidate = self._row.number is None and self._is_adjacent()
+        return is_candidate and not is_sound(self._text) and is_sound(self._spaced)
 
-def _is_slip(survey: Survey, line: Line, row: Row) -> bool:
-    """Whether a faulty line is followed by another, or by prose, rather than by its own end."""
-    joined = f"{line.text} {row.text}"
-    doubtful = survey.is_in_order(line, row) or not survey.is_code_like(row)
-    return (
-        doubtful
-        and not is_sound(joined)
-        and not is_sound(line.text + row.text)
-        and not is_unfinished(joined)
-        and tail_of(joined) != "string"
-    )
+    def _is_left_hanging(self) -> bool:
+        """10 IF A THEN⏎200"""
+        return is_unfinished(self._text) and not self._is_just_faulty()
 
-
-def _only_seems_a_line(survey: Survey, line: Line, row: Row) -> bool:
-    text = line.text
-    tail, in_order = tail_of(text), survey.is_in_order(line, row)
-    if tail == "string":
-        are_whole = is_sound(text) and is_sound(row.rest) and not _LAST_WORD.match(row.rest)
-        if survey.all_numbered and in_order and are_whole:
+    def _is_just_faulty(self) -> bool:
+        """10 A=(1+2⏎20 PRNT A, where what follows is another line, or prose, and no cure."""
+        if not self._is_in_order and self._survey.is_code_like(self._row):
             return False
-        ends_string = bool(_CLOSING_QUOTE.match(row.rest)) and row.rest.count('"') % 2 == 1
-        return ends_string or not (in_order or is_sound(row.rest))
-    if tail != "code":
-        return not (in_order or is_sound(row.rest)) and _fits_on(survey, line, row)
-    if is_unfinished(text):
-        return is_sound(f"{text} {row.text}") and not (is_sound(text) and is_sound(row.rest))
-    return not (in_order or is_sound(row.rest)) and is_sound(f"{text} {row.text}")
+        return not _is_good_so_far(self._spaced) and not is_sound(self._unspaced)
 
+    def _starts_with_a_connective(self) -> bool:
+        """10 IF A THEN 50⏎ELSE 60"""
+        row = self._row.text
+        return self._tail == "code" and bool(_CONNECTIVE.match(row)) and not reads_as_prose(row)
 
-def _in_string(survey: Survey, line: Line, row: Row) -> bool:
-    """On the PC a string may be left open, so it goes on only if some row closes it."""
-    if tail_of(line.text) != "string":
-        return False
-    for later in survey.rows[row.position : row.position + LONGEST_LOOK]:
-        is_break = not later.text and survey.spacing == 1
-        if is_break or (survey.evident[later.position] and survey.is_in_order(line, later)):
-            break
-        if '"' in later.text:
-            return not survey.is_in_order(line, later) or later.text.count('"') % 2 == 1
-    return False
+    # A line that could have ended, but is long enough to have been wrapped
 
-
-def _fits_on(survey: Survey, line: Line, row: Row) -> bool:
-    """Whether a row reads as more of a line that could already have ended."""
-    text, tail = line.text, tail_of(line.text)
-    if tail != "code":  # anything fits on a remark, so only its place and its case can tell
-        is_next_line = survey.is_in_order(line, row) and row.rest[:1] == " " and tail == "string"
-        if is_next_line or _is_other_voice(line, row):
+    def _is_likely(self) -> bool:
+        if not (self._is_adjacent() and self._had_no_room()) or self._stands_alone():
             return False
-        if _CAPITALISED.match(row.text) and tail == "data" and text.isupper():
+        return self._fits_on_code() if self._tail == "code" else self._fits_on_free_text()
+
+    def _stands_alone(self) -> bool:
+        """A comment, or a line of its own, however odd, that happens to follow a long one."""
+        if self._row.is_comment:
+            return not self._only_seems_a_comment()
+        return self._has_line_number() and (
+            is_sound(self._row.rest) or (self._survey.all_numbered and is_sound(self._text))
+        )
+
+    def _only_seems_a_comment(self) -> bool:
+        """10 PRINT 1.5⏎#, cut just before the mark of double precision."""
+        if self._tail != "code":
+            return not self._survey.all_numbered
+        return len(self._previous.text) >= self._survey.widest and is_sound(self._unspaced)
+
+    def _fits_on_free_text(self) -> bool:
+        """Anything fits on a remark, DATA or an open string, so only place and case can tell."""
+        row = self._row.text
+        is_capitalised = bool(_CAPITALISED.match(row))
+        if self._is_another_voice():
             return False
-        is_sentence = _CAPITALISED.match(row.text) or row.text.endswith(".")
-        return survey.is_within_code(row) or not is_sentence
-    if text.rstrip().endswith(":") or not is_sound(text):
-        return not _is_slip(survey, line, row) or is_sound(text + row.text)
-    spaced, unspaced = f"{text} {row.text}", text + row.text
-    if is_sound(spaced) and not reads_as_prose(row.text) and survey.is_within_code(row):
-        return True
-    goes_on = any(
-        is_sound(join) or is_unfinished(join) or tail_of(join) == "string"
-        for join in (spaced, unspaced)
-    )
-    is_wrapped_again = len(row.text) >= survey.full or RUN_ON.search(row.text) is not None
-    ends_outside_code = code_in(unspaced).endswith("~")
-    return (goes_on or is_wrapped_again) and (survey.is_code_like(row) or ends_outside_code)
+        if self._tail == "string" and self._has_line_number():  # 10 PRINT "LEFT OPEN⏎20 JUNK
+            return False
+        if self._tail == "data" and self._text.isupper() and is_capitalised:  # 10 DATA 1⏎Part two
+            return False
+        is_sentence = is_capitalised or row.endswith(".")
+        return not is_sentence or self._survey.is_within_code(self._row)
+
+    def _fits_on_code(self) -> bool:
+        """10 PRINT A;B;⏎C;D"""
+        survey, row = self._survey, self._row
+        if self._text.rstrip().endswith(":") or not is_sound(self._text):
+            return not self._is_just_faulty()
+        if survey.is_within_code(row) and not reads_as_prose(row.text) and is_sound(self._spaced):
+            return True
+        ends_in_free_text = code_in(self._unspaced).endswith("~")
+        if not (ends_in_free_text or survey.is_code_like(row)):
+            return False
+        goes_on_further = len(row.text) >= survey.full_width or bool(RUN_ON.search(row.text))
+        return goes_on_further or any(map(_is_good_so_far, (self._spaced, self._unspaced)))
+
+
+def _is_good_so_far(text: str) -> bool:
+    """Whether the text is sound, or stops where a further row could make it so."""
+    return is_unfinished(text) or tail_of(text) == "string" or is_sound(text)
+
+
+def _has_odd_quote(text: str) -> bool:
+    return text.count('"') % 2 == 1

@@ -8,47 +8,46 @@ from retrobasic.listings.rows import Line, Row, Survey
 
 @dataclass
 class Layout:
-    blocks: list[list[Line]] = field(default_factory=lambda: [[]])
+    blocks: list[list[Line]] = field(default_factory=list)
     """Runs of lines with no prose between them."""
     left_out: list[Row] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
 
 
-def layout_of(texts: list[str]) -> Layout:
-    survey = Survey(texts)
+def layout_of(survey: Survey) -> Layout:
     layout = Layout()
-    line: Line | None = None
+    block: list[Line] = []
+    open_line: Line | None = None
     for row in survey.rows:
-        block = layout.blocks[-1]
-        if line and continues(survey, line, row):
-            line.rows.append(row)
-        elif not row.text.strip():
+        if open_line and continues(survey, open_line, row):
+            open_line.rows.append(row)
+        elif row.is_blank:
             continue
         elif row.number is not None and _starts_line(survey, row, block):
-            line = Line(row.number, [row])
-            block.append(line)
+            if not block:
+                layout.blocks.append(block)
+            open_line = Line(row.number, [row])
+            block.append(open_line)
         elif row.text.lstrip().startswith("#"):
             layout.comments.append(row.text.strip())
-            line = None
+            open_line = None
         else:
             layout.left_out.append(row)
-            if block:
-                layout.blocks.append([])
-            line = None
+            block, open_line = [], None
     return layout
 
 
 def _starts_line(survey: Survey, row: Row, block: list[Line]) -> bool:
-    """A line with a slip in it is still a line, if its number is in its place."""
-    assert row.number is not None
+    """Whether a numbered row is a line, rather than prose such as `2 players can play`."""
     if survey.all_numbered:
         return True
-    before_code = any(survey.evident[row.position + 1 : row.position + 1 + survey.spacing])
-    if survey.evident[row.position]:
-        return bool(block) or before_code or survey.is_code_like(row)
-    in_place = (block[-1].number if block else -1) < row.number < survey.upcoming[row.position]
-    if not in_place or row.rest[:1] in ".,)":
+    follows_code, precedes_code = bool(block), survey.is_just_before_code(row)
+    if survey.is_evident(row):
+        return follows_code or precedes_code or survey.is_code_like(row)
+    # A line with a slip in it is still a line, if its number is in its place.
+    is_list_item = row.rest[:1] in ("", ".", ",", ")")  # 1. Type it in
+    if is_list_item or not survey.is_in_order(row, after=block[-1].number if block else -1):
         return False
-    if block and before_code:
+    if follows_code and precedes_code:
         return True
-    return survey.is_code_like(row) and (bool(block) or before_code)
+    return (follows_code or precedes_code) and survey.is_code_like(row)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from retrobasic.errors import RetrobasicError
 from retrobasic.listings.labels import has_labels, numbered_rows
 from retrobasic.listings.layout import Layout, layout_of
-from retrobasic.listings.rows import Line
-from retrobasic.listings.run_together import parted
+from retrobasic.listings.rows import Line, Survey
+from retrobasic.listings.run_together import Numbered, parted
 from retrobasic.listings.shapes import is_sound, reads_as_prose, starts_statement
 from retrobasic.listings.webpages import is_page, text_of_page, undo_typography
 from retrobasic.listings.wrapping import Joiner
@@ -50,12 +50,12 @@ def find_lines(text: str, *, from_dos: bool = False) -> Found:
     rows = _LINE_END.split(text)
     if has_labels(rows):
         rows = numbered_rows(rows)
-    layout = layout_of(rows)
+    layout = layout_of(Survey(rows))
     lines, doubts = _main_listing(layout)
     joiner = Joiner(lines)
-    joined = [(line.number, joiner.joined(line)) for line in lines]
+    joined = [Numbered(line.number, joiner.joined(line)) for line in lines]
     numbered = parted(joined)
-    if joiner.wrapped:
+    if joiner.found_wraps:
         undone.append("wrapped lines")
     if numbered != joined:
         undone.append("run-together lines")
@@ -76,7 +76,7 @@ def _refuse_prose(texts: list[str], *, is_damaged: bool) -> None:
 
 def _main_listing(layout: Layout) -> tuple[list[Line], list[str]]:
     """An article may quote a line, or suggest another. Only blocks that fit the longest count."""
-    blocks = sorted(filter(None, layout.blocks), key=len, reverse=True)
+    blocks = sorted(layout.blocks, key=len, reverse=True)
     if not blocks:
         raise RetrobasicError(_NO_LINES)
     kept, doubts = [blocks[0]], []
@@ -90,14 +90,12 @@ def _main_listing(layout: Layout) -> tuple[list[Line], list[str]]:
             kept.append(block)
             taken |= numbers
         else:
-            row = block[0].rows[0].position + 1
+            row = block[0].position + 1
             doubts.append(
                 f"line {block[0].number} at row {row} stands apart, out of order, and is left out"
             )
-    lines = sorted(
-        (line for block in kept for line in block), key=lambda line: line.rows[0].position
-    )
-    inside = range(lines[0].rows[0].position, lines[-1].rows[-1].position + 2)
+    lines = sorted((line for block in kept for line in block), key=lambda line: line.position)
+    inside = range(lines[0].position, lines[-1].rows[-1].position + 2)
     doubts += [
         f"row {row.position + 1} looks like code but has no line number, and is left out"
         for row in layout.left_out
@@ -107,11 +105,11 @@ def _main_listing(layout: Layout) -> tuple[list[Line], list[str]]:
 
 
 def _are_in_order(block: list[Line], other: list[Line]) -> bool:
-    first, second = sorted([block, other], key=lambda each: each[0].rows[0].position)
+    first, second = sorted([block, other], key=lambda each: each[0].position)
     return first[-1].number < second[0].number
 
 
-def _as_typed(numbered: list[tuple[int, str]]) -> tuple[dict[int, str], list[str]]:
+def _as_typed(numbered: list[Numbered]) -> tuple[dict[int, str], list[str]]:
     """A later line replaces an earlier one, and a bare number deletes it."""
     lines: dict[int, str] = {}
     repeated = []

@@ -1,79 +1,108 @@
-"""Parting lines that have lost the breaks between them."""
+"""Parting lines that have lost the breaks between them, as in `10 CLS 20 PRINT A`."""
 
+import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from retrobasic.listings.shapes import STATEMENT, is_sound, is_unfinished, reads_as_prose, tail_of
 
 RUN_ON = re.compile(rf"(?:^|(?<=[\s\"]))([0-9]{{1,5}}) +(?={STATEMENT})")
-_MAY_FOLLOW_A_NUMBER = re.compile(r"GO|LEN|'", re.IGNORECASE)
-_LONGEST_LOOK = 2000  # characters of one line that are worth judging
-_LONGEST_LOOK_BACK = 300
-_BEYOND_ANY_LINE = 10**9
+"""A number, which is group 1, with a statement after it."""
 
-Numbered = tuple[int, str]
+_MAY_FOLLOW_AN_OPERAND = re.compile(r"GO|LEN|'", re.IGNORECASE)
+# In characters. They keep the work in proportion when a whole listing is one row.
+_LONGEST_PIECE_JUDGED = 2000
+_LONGEST_STATEMENT = 300
+_LONGEST_ENDING = 20
+
+
+class Numbered(NamedTuple):
+    number: int
+    text: str
 
 
 def parted(lines: Sequence[Numbered]) -> list[Numbered]:
     """A sound line is left whole, unless it is the only one or most lines are run together."""
-    limits = [number for number, _ in lines[1:]] + [_BEYOND_ANY_LINE]
-    pieces = [list(_pieces(line, limit)) for line, limit in zip(lines, limits, strict=True)]
-    are_faulty = [
-        len(each) > 1 and not is_sound(line[1]) for line, each in zip(lines, pieces, strict=True)
+    next_numbers = [*(line.number for line in lines[1:]), math.inf]
+    partings = [
+        _Parting(line, list(_pieces(line, next_number)))
+        for line, next_number in zip(lines, next_numbers, strict=True)
     ]
-    found = sum(len(each) - 1 for each, faulty in zip(pieces, are_faulty, strict=True) if faulty)
-    everywhere = len(lines) == 1 or found >= len(lines)
+    lost_breaks = sum(len(each.pieces) - 1 for each in partings if each.parts_a_faulty_line())
+    is_general = len(lines) == 1 or lost_breaks >= len(lines)
     result = []
-    for line, each, faulty in zip(lines, pieces, are_faulty, strict=True):
-        heals = faulty and all(is_sound(text) for _, text in each)
-        result += each if everywhere or heals else [line]
+    for parting in partings:
+        result += parting.pieces if is_general or parting.is_a_cure() else [parting.whole]
     return result
 
 
-def _pieces(line: Numbered, limit: int) -> Iterator[Numbered]:
+class _Parting(NamedTuple):
+    whole: Numbered
+    pieces: list[Numbered]
+
+    def parts_a_faulty_line(self) -> bool:
+        return len(self.pieces) > 1 and not is_sound(self.whole.text)
+
+    def is_a_cure(self) -> bool:
+        return self.parts_a_faulty_line() and all(is_sound(piece.text) for piece in self.pieces)
+
+
+def _pieces(line: Numbered, next_number: float) -> Iterator[Numbered]:
     number, text = line
-    starts = [match for match in RUN_ON.finditer(text) if number < int(match[1]) < limit]
-    starts = _longest_rising([match for match in starts if _may_start(text, match)])
+    candidates = [
+        match
+        for match in RUN_ON.finditer(text)
+        if number < int(match[1]) < next_number and not _is_an_operand(match)
+    ]
+    starts = _longest_rising(candidates)
+    ends = [*(start.start() for start in starts[1:]), len(text)]
     position = 0
-    for match, end in zip(
-        starts, [*(match.start() for match in starts[1:]), len(text)], strict=False
-    ):
-        before, own = text[position : match.start()], text[match.end() : end]
-        tail = tail_of(before[:_LONGEST_LOOK])
-        # A string that was left open is followed by a whole line; a closed one is not.
-        if tail == "code" or (
-            (tail != "string" or own.count('"') % 2 == 0) and _is_whole(own, tail)
-        ):
-            yield number, before.removesuffix(" ")
-            number, position = int(match[1]), match.end(1)
-    yield number, text[position:]
+    for start, end in zip(starts, ends, strict=False):
+        before, after = text[position : start.start()], text[start.end() : end]
+        if _can_part(before, after):
+            yield Numbered(number, before.removesuffix(" "))
+            number, position = int(start[1]), start.end(1)
+    yield Numbered(number, text[position:])
 
 
-def _is_whole(text: str, after: str) -> bool:
-    return is_sound(text) or (after != "string" and not reads_as_prose(text) and text.isupper())
+def _can_part(before: str, after: str) -> bool:
+    """Whether the number between two texts is a line's. In free text it may be mere words."""
+    tail = tail_of(before[:_LONGEST_PIECE_JUDGED])
+    if tail == "code":
+        return True
+    if tail == "string":  # PRINT "LEFT OPEN 20 CLS, but not PRINT "TYPE 20 END"
+        return after.count('"') % 2 == 0 and is_sound(after)
+    return (after.isupper() and not reads_as_prose(after)) or is_sound(after)
 
 
-def _may_start(text: str, match: re.Match[str]) -> bool:
-    """Not the 5 of `IF A > 5 GOTO 10`. The stars of `REM ** A **` are no operator, though."""
-    before = text[max(match.start() - _LONGEST_LOOK_BACK, 0) : match.start()]
+def _is_an_operand(number: re.Match[str]) -> bool:
+    """The 5 of `IF A > 5 GOTO 10`. The stars of `REM ** A **` are no operator, though."""
+    text = number.string
+    if not _MAY_FOLLOW_AN_OPERAND.match(text, number.end()):
+        return False
+    before = text[max(number.start() - _LONGEST_STATEMENT, 0) : number.start()]
     statement = RUN_ON.split(before)[-1]
-    may_follow = _MAY_FOLLOW_A_NUMBER.match(text, match.end())
-    is_operand = may_follow and is_unfinished(statement[-20:].replace("(", ""))
-    return not is_operand or tail_of(statement) != "code"
+    ending = statement[-_LONGEST_ENDING:].replace("(", "")
+    return is_unfinished(ending) and tail_of(statement) == "code"
 
 
 def _longest_rising(matches: list[re.Match[str]]) -> list[re.Match[str]]:
-    """A number within a remark or a string is seldom in step with the line numbers."""
-    ends: list[int] = []
-    lengths = []
+    """A number within a remark or a string is seldom in step with the line numbers.
+
+    This is the longest increasing subsequence, by patience sorting.
+    """
+    pile_tops: list[int] = []
+    piles = []
     for match in matches:
-        place = bisect_left(ends, int(match[1]))
-        ends[place : place + 1] = [int(match[1])]
-        lengths.append(place + 1)
-    chain, wanted = [], len(ends)
-    for match, length in zip(reversed(matches), reversed(lengths), strict=True):
-        if length == wanted:
+        number = int(match[1])
+        pile = bisect_left(pile_tops, number)
+        pile_tops[pile : pile + 1] = [number]
+        piles.append(pile)
+    chain, wanted = [], len(pile_tops) - 1
+    for match, pile in zip(reversed(matches), reversed(piles), strict=True):
+        if pile == wanted:
             chain.append(match)
             wanted -= 1
     return chain[::-1]
