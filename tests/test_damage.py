@@ -3,6 +3,7 @@
 import html
 import re
 import textwrap
+from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
@@ -52,6 +53,21 @@ def page(body):
     return f"<!DOCTYPE html>\n<html>{head}<body><p>{BEFORE}</p>{body}<p>{AFTER}</p></body></html>"
 
 
+def mail(transfer_encoding):
+    def save(text):
+        message = EmailMessage()
+        message["Subject"] = "10 best games"
+        message.set_content(BEFORE + text, cte=transfer_encoding)
+        message.add_alternative(page(f"<pre>{html.escape(text)}</pre>"), subtype="html")
+        return message.as_string()
+
+    return save
+
+
+def with_row_numbers(text):
+    return "".join(f"{n:6}\t{line}\n" for n, line in enumerate(text.splitlines(), start=1))
+
+
 def assert_left_alone(text):
     Path("sound").write_text(text, encoding="cp437")
     assert retrobasic.convert("sound", "same") == ()
@@ -72,11 +88,15 @@ FORMS = {
     "page with br": lambda text: page(
         by_line(lambda line: html.escape(line).replace("  ", "&nbsp; ") + "<br />")(text)
     ),
+    "page with open tags": lambda text: page(by_line(lambda line: f"<p>{line}")(html.escape(text))),
     "prose": lambda text: f"{BEFORE}\n{text}\n{AFTER}",
     "prose that touches": lambda text: BEFORE + text + AFTER,
     "fence": lambda text: f"# Title\n{BEFORE}```basic\n{text}```\n{AFTER}",
     "forum": lambda text: f"{BEFORE}[code]{text}[/code]{AFTER}",
     "e-mail": lambda text: textwrap.indent(text, "> "),
+    "quoted-printable mail": mail("quoted-printable"),
+    "base64 mail": mail("base64"),
+    "row numbers": with_row_numbers,
     "quoted line": lambda text: f"{text}\nFor a change, try this:\n\n20 STOP\n",
     "one line": lambda text: text.replace("\n", " ").rstrip(),
     "one line in prose": lambda text: f"{BEFORE}\n{text.replace(chr(10), ' ').rstrip()}\n\n{AFTER}",
@@ -131,6 +151,7 @@ def test_a_line_that_only_looks_damaged_is_left_alone(line):
         '10 CLS:PRINT "+---------------------\n20 PRINT"+---------------------\n',
         '10 A=1:PRINT "CHARACTER 255:\xa0"\n',
         "10 A=1:PRINT &HFFFF;&H10;1\n",
+        "1 A=1\n2 PRINT A\n3 END\n",
     ],
 )
 def test_sound_lines_stay_as_they_are(text):
@@ -143,6 +164,7 @@ def test_sound_lines_stay_as_they_are(text):
         ("10\xa0PRINT “DON’T”:END".encode(), '10 PRINT "DON\'T":END'),
         (b'10 A=1:PRINT "A\n\t\nB"', '10 A=1:PRINT "A B"'),
         (b"<ol><li>10 A=1</li><li>20 END</li></ol>", "10 A=1\n20 END"),
+        (b"<![odd]><pre>10 A=1</pre>", "10 A=1"),
         (b"<pre>10 PRINT &H1F;&O7</pre>", "10 PRINT &H1F;&O7"),
         (b"10 DATA 1,2,3,4,5,6,7,8,9\nBack to index", "10 DATA 1,2,3,4,5,6,7,8,9"),
         (b"10 DATA 1,2,3,4,5,6,7,8,9\nPart two\n20 END", "10 DATA 1,2,3,4,5,6,7,8,9\n20 END"),
@@ -155,6 +177,11 @@ def test_sound_lines_stay_as_they_are(text):
         (
             b"10 REM A REMARK THAT FILLS IT\n# note\n20 RAND",
             "10 REM A REMARK THAT FILLS IT\n20 RAND",
+        ),
+        pytest.param(
+            b"Some words of a long article.\n" * 300 + b"\n10 CLS:PRINT 1:FOR I=1 TO\n9:NEXT",
+            "10 CLS:PRINT 1:FOR I=1 TO 9:NEXT",
+            id="a wrapped one-liner in a long article",
         ),
         (b"RAND\n@top:\nSCROLL\n@end: GOTO @top", "10 RAND\n12 SCROLL\n14 GOTO 12"),
     ],
@@ -177,6 +204,11 @@ def test_a_small_find_reads_as_its_clean_form(found, clean):
 )
 def test_nothing_is_guessed_in_silence(text, note):
     assert note in "\n".join(retrobasic.parse_listing(text).notes)
+
+
+def test_a_column_of_row_numbers_above_the_code_repeats_no_line():
+    listing = retrobasic.parse_listing("1\n2\n1 A=1\n2 END")
+    assert listing == retrobasic.parse_listing("1 A=1\n2 END")
 
 
 @pytest.mark.parametrize(

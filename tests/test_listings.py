@@ -50,6 +50,15 @@ def test_a_listing_that_suits_both_machines_is_not_guessed_at_in_silence():
     [
         ("", None, "no program lines"),
         ("1 for the money\nand two", None, "no program lines"),
+        pytest.param("1,0.25\n" * 14_000, None, "no program lines", id="a long table"),
+        ("{\\rtf1\\ansi\n10 CLS\\par\n}", None, "rich text document: .* as plain text"),
+        ("%PDF-1.4\n1 0 obj", None, "PDF document"),
+        ("PK\x03\x04\0", None, "word processor's document"),
+        (
+            "Content-Type: text/plain; charset=odd\nContent-Transfer-Encoding: base64\n\nMTAgQ0xT",
+            None,
+            "the mail cannot be read: unknown encoding",
+        ),
         ("70000 END", "gwbasic", "line numbers end at 65529"),
         ("10 REM " + "X" * 300, "gwbasic", "over GW-BASIC's 255 characters"),
         ('10 LET A="X"', "ts1000", "line 10: a string stands where a number is needed"),

@@ -4,17 +4,19 @@ import re
 from typing import NamedTuple
 
 from retrobasic.errors import RetrobasicError
+from retrobasic.listings.documents import refuse_unread_document, text_of_document
 from retrobasic.listings.labels import has_labels, numbered_rows
 from retrobasic.listings.layout import Layout, layout_of
-from retrobasic.listings.rows import Line, Survey
+from retrobasic.listings.pasting import undo_pasting
+from retrobasic.listings.rows import Line, Row, Survey
 from retrobasic.listings.run_together import Numbered, parted
 from retrobasic.listings.shapes import is_sound, reads_as_prose, starts_statement
-from retrobasic.listings.webpages import is_page, text_of_page, undo_typography
 from retrobasic.listings.wrapping import Joiner
 
 _LONGEST_TEXT = 300_000
 _MOST_ROWS = 15_000
 
+# CR CR LF and LF CR are each one line end, made by a transfer that converted them twice.
 _LINE_END = re.compile(r"\r{0,3}\n\r?(?!\n)|\r{0,3}\n|\r|[\u2028\u2029]")
 _END_OF_FILE = "\x1a"
 _LONGEST_QUOTATION = 3  # lines
@@ -34,23 +36,10 @@ class Found(NamedTuple):
 
 
 def find_lines(text: str, *, from_dos: bool = False) -> Found:
-    text = text.partition(_END_OF_FILE)[0].rstrip("\0")
-    if "\0" in text:
-        raise RetrobasicError(_NO_PROGRAM)
-    undone = []
-    if is_page(text):
-        text = text_of_page(text)
-        undone.append("HTML")
-    if len(text) > _LONGEST_TEXT or len(_LINE_END.findall(text)) > _MOST_ROWS:
-        raise RetrobasicError(
-            f"it is over the limit of {_LONGEST_TEXT:,} characters or {_MOST_ROWS:,} rows"
-        )
-    text, typography = undo_typography(text, from_dos=from_dos)
-    undone += typography
-    rows = _LINE_END.split(text)
-    if has_labels(rows):
-        rows = numbered_rows(rows)
-    layout = layout_of(Survey(rows))
+    rows, undone = _rows_of(text, from_dos=from_dos)
+    survey = Survey(rows)
+    _refuse_table(survey)
+    layout = layout_of(survey)
     lines, doubts = _main_listing(layout)
     joiner = Joiner(lines)
     joined = [Numbered(line.number, joiner.joined(line)) for line in lines]
@@ -59,49 +48,84 @@ def find_lines(text: str, *, from_dos: bool = False) -> Found:
         undone.append("wrapped lines")
     if numbered != joined:
         undone.append("run-together lines")
-    _refuse_prose([text for _, text in numbered], is_damaged=bool(layout.left_out or undone))
     if layout.left_out:
         undone.append(f"text around the code, from row {layout.left_out[0].position + 1}")
+    _refuse_prose([line.text for line in numbered], is_damaged=bool(undone))
     typed, repeats = _as_typed(numbered)
     notes = [f"undid damage in transit: {'; '.join(undone)}"] if undone else []
     return Found(typed, layout.comments, notes + doubts + joiner.doubts + repeats)
 
 
+def _rows_of(text: str, *, from_dos: bool) -> tuple[list[str], list[str]]:
+    """The rows of plain text, and the name of each thing undone to get them."""
+    refuse_unread_document(text)
+    text = text.partition(_END_OF_FILE)[0].rstrip("\0")
+    if "\0" in text:
+        raise RetrobasicError(_NO_PROGRAM)
+    text, unpacking = text_of_document(text)
+    if len(text) > _LONGEST_TEXT or len(_LINE_END.findall(text)) > _MOST_ROWS:
+        raise RetrobasicError(
+            f"it is over the limit of {_LONGEST_TEXT:,} characters or {_MOST_ROWS:,} rows"
+        )
+    text, pasting = undo_pasting(text, from_dos=from_dos)
+    rows = _LINE_END.split(text)
+    return numbered_rows(rows) if has_labels(rows) else rows, unpacking + pasting
+
+
+def _refuse_table(survey: Survey) -> None:
+    """Every break in a table of numbers would take several parses to judge, and all for nothing."""
+    numbered = [row for row in survey.written if row.number is not None]
+    is_clean = len(survey.evident) == len(survey.written)
+    if len(numbered) <= _LINES_JUDGED_FOR_CODE or is_clean or survey.is_paragraph:
+        return
+    if not _has_sound_line([row.rest for row in survey.evident or numbered]):
+        raise RetrobasicError(_NO_LINES)
+
+
 def _refuse_prose(texts: list[str], *, is_damaged: bool) -> None:
     """A clean file of faulty lines is still a listing, so that `check` can point at them."""
     is_doubtful = is_damaged or all(map(reads_as_prose, texts[:_LINES_JUDGED_FOR_PROSE]))
-    if is_doubtful and not any(map(is_sound, texts[:_LINES_JUDGED_FOR_CODE])):
+    if is_doubtful and not _has_sound_line(texts):
         raise RetrobasicError(_NO_LINES)
+
+
+def _has_sound_line(texts: list[str]) -> bool:
+    return any(map(is_sound, texts[:_LINES_JUDGED_FOR_CODE]))
 
 
 def _main_listing(layout: Layout) -> tuple[list[Line], list[str]]:
     """An article may quote a line, or suggest another. Only blocks that fit the longest count."""
-    blocks = sorted(layout.blocks, key=len, reverse=True)
-    if not blocks:
+    if not layout.blocks:
         raise RetrobasicError(_NO_LINES)
-    kept, doubts = [blocks[0]], []
-    taken = {line.number for line in blocks[0]}
-    for block in blocks[1:]:
+    longest, *others = sorted(layout.blocks, key=len, reverse=True)
+    kept, doubts = [longest], []
+    taken = {line.number for line in longest}
+    for block in others:
         numbers = {line.number for line in block}
         is_further_part = len(block) > _LONGEST_QUOTATION and not numbers & taken
-        if is_further_part or all(
-            _are_in_order(block, other) for other in kept[:_MOST_BLOCKS_COMPARED]
-        ):
+        compared = kept[:_MOST_BLOCKS_COMPARED]
+        if is_further_part or all(_are_in_order(block, other) for other in compared):
             kept.append(block)
             taken |= numbers
         else:
-            row = block[0].position + 1
             doubts.append(
-                f"line {block[0].number} at row {row} stands apart, out of order, and is left out"
+                f"line {block[0].number} at row {block[0].position + 1} stands apart,"
+                " out of order, and is left out"
             )
     lines = sorted((line for block in kept for line in block), key=lambda line: line.position)
-    inside = range(lines[0].position, lines[-1].rows[-1].position + 2)
-    doubts += [
-        f"row {row.position + 1} looks like code but has no line number, and is left out"
-        for row in layout.left_out
-        if row.position in inside and starts_statement(row.text) and is_sound(row.text)
-    ]
+    doubts += _unnumbered_code_notes(lines, layout.left_out)
     return lines, doubts[:_MOST_DOUBTS]
+
+
+def _unnumbered_code_notes(lines: list[Line], left_out: list[Row]) -> list[str]:
+    row_after = lines[-1].rows[-1].position + 1
+    return [
+        f"row {row.position + 1} looks like code but has no line number, and is left out"
+        for row in left_out
+        if lines[0].position <= row.position <= row_after
+        and starts_statement(row.text)
+        and is_sound(row.text)
+    ]
 
 
 def _are_in_order(block: list[Line], other: list[Line]) -> bool:
@@ -114,7 +138,7 @@ def _as_typed(numbered: list[Numbered]) -> tuple[dict[int, str], list[str]]:
     lines: dict[int, str] = {}
     repeated = []
     for number, text in numbered:
-        if number in lines:
+        if lines.get(number, "").strip():
             repeated.append(number)
         lines[number] = text.removeprefix(" ")
     lines = {number: text for number, text in sorted(lines.items()) if text.strip()}
