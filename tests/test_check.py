@@ -68,6 +68,24 @@ def test_each_problem_has_its_line_and_its_place(machine, text, problems):
     assert found(text, machine) == problems
 
 
+@pytest.mark.parametrize(
+    ("machine", "line", "cure"),
+    [
+        ("gwbasic", 'PRNT "HI"', 'perhaps as 10 PRINT "HI"'),
+        ("gwbasic", "prnit score", "perhaps as 10 PRINT score"),
+        ("gwbasic", "IF A THNE 10", "perhaps as 10 IF A THEN 10"),
+        ("gwbasic", "A=)", "and retype it"),
+        ("gwbasic", "GOTO1O", "--repair makes it 10 GOTO 10"),
+        ("ts1000", "S=0", "perhaps as 10 LET S=0"),
+        ("ts1000", "IMPUT A$", "perhaps as 10 INPUT A$"),
+    ],
+)
+def test_a_cure_names_the_line_that_was_likely_meant(machine, line, cure):
+    Path("test.bas").write_text(f"10 {line}")
+    (problem,) = retrobasic.check("test.bas", machine)
+    assert problem.cure.endswith(cure)
+
+
 def test_repair_runs_a_listing_of_the_seventies():
     text = (
         "10 REMARKABLE\n20 SCORE=0:FORI=1TO3:GOSUB100:NEXTI\n30 IFSCORE=6THEN50\n40 STOP\n"

@@ -52,6 +52,11 @@ def test_what_text_cannot_hold_is_noted():
     assert retrobasic.convert("odd.bas", "odd.txt") == ("text cannot hold line 10 exactly",)
 
 
+def test_a_listing_in_the_other_machines_format_is_noted():
+    notes = retrobasic.convert("track", "TRACK.BAS", format="tokenised")
+    assert "it is written for Timex/Sinclair 1000, and is not translated" in notes
+
+
 @pytest.mark.parametrize("output", ["game.bas", "./game.bas", "game.p"])
 def test_a_refused_conversion_changes_nothing(output):
     Path("game.bas").write_text("10 a=1:b=2")

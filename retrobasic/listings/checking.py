@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from retrobasic.engine.outline import Objection, Step
 from retrobasic.errors import RetrobasicError
 from retrobasic.listings import flow
-from retrobasic.listings.cures import Cure, cures, misread_numbers, rescanned
+from retrobasic.listings.cures import Cure, as_digits, cures, misread_numbers, suggestion
 from retrobasic.listings.reading import Source, read_source
 from retrobasic.listings.shapes import code_in
 
 _MOST_OPEN_BRACKETS = 4
+# Group 1 is the name before an =, and group 2 a list of names that are read or are parameters.
 _ASSIGNED = re.compile(
     r"(?:^|:|LET|FOR|THEN|ELSE) *(\w+) *=|(?:INPUT|READ|FN(?=[^:=]*=))([^:=]*)", re.IGNORECASE
 )
@@ -86,16 +87,22 @@ class Checker:
         )
 
     def _refused(self, number: int, text: str, objection: Objection) -> Problem:
-        before, after = text[: objection.column], text[objection.column :]
-        mended = (f"{before}{')' * count}>{after}" for count in range(_MOST_OPEN_BRACKETS))
-        if "IF" in code_in(before).upper() and any(map(self._rules.looks_native, mended)):
+        if self._lacks_a_comparison(text, objection.column):
             cause = (
                 "text is missing here: a web page swallowed all between a < and a >, as an HTML tag"
             )
             cure = "find the page's source or another copy; whole lines may have gone too"
             return self._problem(number, "swallowed", objection.column, cause, cure)
         cure = "compare the line with the original, and retype it"
+        if meant := suggestion(text, objection.column, self._rules):
+            cure += f", perhaps as {number} {meant}"
         return self._problem(number, "refused", objection.column, objection.reason, cure)
+
+    def _lacks_a_comparison(self, text: str, column: int) -> bool:
+        """`IF A Z THEN`, which is what a page leaves of `IF A<B THEN ... IF Y>Z THEN`."""
+        before, after = text[:column], text[column:]
+        mended = (f"{before}{')' * count}>{after}" for count in range(_MOST_OPEN_BRACKETS))
+        return "IF" in code_in(before).upper() and any(map(self._rules.looks_native, mended))
 
     def _doubtful_numbers(self) -> Iterator[Problem]:
         """Those in sound lines, where the letter reads as a variable that never gets a value."""
@@ -109,10 +116,11 @@ class Checker:
             if number in self._cures:
                 continue
             for match in [*misread_numbers(text), *_LONE_LETTER.finditer(code_in(text))]:
-                digits = rescanned(f"0{match[0]}", self._rules)[1:]
-                if match[0].upper() not in assigned and digits != match[0] and match[0][0] != "I":
-                    cause = f"{match[0]} is never given a value, and looks like a misread number"
-                    yield self._problem(number, "slip", match.start(), cause, f"make it {digits}")
+                word = match[0]
+                if word.upper() not in assigned and not word.startswith("I"):
+                    cause = f"{word} is never given a value, and looks like a misread number"
+                    cure = f"make it {as_digits(word)}"
+                    yield self._problem(number, "slip", match.start(), cause, cure)
 
     def _statements(self) -> Iterator[Problem]:
         for step in self._steps:

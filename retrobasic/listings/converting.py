@@ -6,6 +6,7 @@ from pathlib import Path
 from retrobasic.dialects import DIALECTS, dialect_of
 from retrobasic.errors import RetrobasicError
 from retrobasic.files import write_whole
+from retrobasic.listings.detection import detect_machine
 from retrobasic.listings.reading import Listing, first_few, read_listing, source_from_bytes
 
 FORMATS = list(dict.fromkeys(name for each in DIALECTS.values() for name in each.listing.FORMATS))
@@ -31,12 +32,22 @@ def convert(
     able = [name for name, dialect in DIALECTS.items() if format in dialect.listing.FORMATS]
     if machine and machine not in able:
         raise RetrobasicError(f"{dialect_of(machine).title} has no {format} form")
-    listing = read_listing(program, able[0] if len(able) == 1 else machine, repair=repair)
+    is_implied = machine is None and len(able) == 1
+    listing = read_listing(program, able[0] if is_implied else machine, repair=repair)
     if listing.path and os.path.exists(path) and path.samefile(listing.path):  # noqa: PTH110
         raise RetrobasicError(f"{output} is the program itself, which is never overwritten")
     data = dialect_of(listing.machine).listing.FORMATS[format](listing.program)
     write_whole(path, data, "converted program")
-    return listing.notes + _losses(listing, data)
+    return listing.notes + (_wrong_machine(listing) if is_implied else ()) + _losses(listing, data)
+
+
+def _wrong_machine(listing: Listing) -> tuple[str, ...]:
+    """GW-BASIC stores any text at all, so a TS1000 listing would pass in silence."""
+    dialect = dialect_of(listing.machine)
+    suited = detect_machine(dialect.listing.spelled(listing.program).values(), ())
+    if suited is None or suited == listing.machine:
+        return ()
+    return (f"it is written for {dialect_of(suited).title}, and is not translated",)
 
 
 def _losses(listing: Listing, data: bytes) -> tuple[str, ...]:

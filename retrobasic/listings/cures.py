@@ -1,17 +1,23 @@
-"""Guesses at what a faulty line should be. `check` offers them, and `--repair` applies them."""
+"""Guesses at what a faulty line should be. `check` offers them; `--repair` applies the safe."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from retrobasic.dialects import Lines, ListingRules
-from retrobasic.listings.shapes import LONGEST_JUDGED, code_in
+from retrobasic.listings.shapes import KEYWORDS, LONGEST_JUDGED, code_in
+from retrobasic.listings.ungluing import bare_keywords, unglued_lines
 
-_NAME = re.compile(r"[A-Z][A-Z0-9]*", re.IGNORECASE)
 # Digits with an O, an l or an I among them, but not the start of a keyword, as in 1OR 2.
 _MISREAD_NUMBER = re.compile(r"(?<![\w&.])(?=[OlI.]*\d)[\dOlI.]*[OlI][\dOlI.]*(?![\w$%!#(])")
+_LIKELIER_A_NAME = re.compile(r"I.")  # I1
 _GLUED_POSITION = re.compile(r"PRINT(?:.*[;,])? *(?:AT\d+ *,|TAB\d+ *;)", re.IGNORECASE)
+_LONG_WORD = re.compile(r"[A-Z]{3,}\$?", re.IGNORECASE)
 _AS_DIGITS = str.maketrans("OlI", "011")
 _AS_LETTERS = str.maketrans("015l", "OISI")
+_LEAST_LIKENESS = 0.75  # that of THNE to THEN
+_SLIP = "a letter and a digit that look alike are confused"
+_GLUED = "a keyword runs into its neighbour, which only older BASICs allowed"
 
 
 class Cure(NamedTuple):
@@ -21,109 +27,73 @@ class Cure(NamedTuple):
 
 
 def cures(lines: Lines, rules: ListingRules) -> dict[int, Cure]:
-    """Only a change that leaves the line sound is a cure."""
+    """The safe guesses. Only a change that leaves the line sound is a cure."""
     lines = {number: text for number, text in lines.items() if len(text) <= LONGEST_JUDGED}
-    faulty = {
-        number
-        for number, text in lines.items()
-        if not rules.looks_native(text) and rules.objection(text)
-    }
-    # These are sound, as variables that no program has.
-    faulty |= {number for number, text in lines.items() if _GLUED_POSITION.search(code_in(text))}
+    faulty = {number for number, text in lines.items() if _is_faulty(text, rules)}
     if not faulty:
         return {}
-    found = {}
+    slips = {}
     for number in faulty:
-        text = rescanned(lines[number], rules)
+        text = _rescanned(lines[number], rules)
         if text != lines[number] and not rules.objection(text):
-            found[number] = Cure(text, "a letter and a digit that look alike are confused", "slip")
-    unglued = _unglued_lines(lines, rules)
+            slips[number] = Cure(text, _SLIP, "slip")
+    return dict(sorted((_glued_cures(lines, faulty, rules) | slips).items()))
+
+
+def _is_faulty(text: str, rules: ListingRules) -> bool:
+    if _GLUED_POSITION.search(code_in(text)):  # sound, but only with a variable that no one has
+        return True
+    return not rules.looks_native(text) and rules.objection(text) is not None
+
+
+def _glued_cures(lines: Lines, faulty: set[int], rules: ListingRules) -> dict[int, Cure]:
+    found = {}
+    for number, text in unglued_lines(lines, rules).items():
+        if not rules.objection(text):
+            found[number] = Cure(text, _GLUED, "glued")
+        elif number in faulty and not rules.objection(text := _rescanned(text, rules)):  # GOTO1O
+            found[number] = Cure(text, f"{_GLUED}, and {_SLIP}", "glued")
     # `IFA=BTHEN10` is a sound assignment, so one glued line casts doubt on them all.
-    if faulty & unglued.keys():
-        cause = "a keyword runs into its neighbour, which only older BASICs allowed"
-        found |= {n: Cure(text, cause, "glued") for n, text in unglued.items() if n not in found}
-    return dict(sorted(found.items()))
+    return found if faulty & found.keys() else {}
 
 
 def misread_numbers(text: str) -> list[re.Match[str]]:
     return list(_MISREAD_NUMBER.finditer(code_in(text)))
 
 
-def rescanned(text: str, rules: ListingRules) -> str:
+def as_digits(misread: str) -> str:
+    return misread.translate(_AS_DIGITS)
+
+
+def _rescanned(text: str, rules: ListingRules) -> str:
     """With digits for letters in its numbers, and letters for digits in its keywords."""
-    keywords = _bare_keywords(rules)
-    changes = [(m, m[0].translate(_AS_DIGITS)) for m in misread_numbers(text) if not _is_name(m[0])]
+    keywords = bare_keywords(rules)
+    numbers = [match for match in misread_numbers(text) if not _LIKELIER_A_NAME.fullmatch(match[0])]
+    changes = [(number, as_digits(number[0])) for number in numbers]
     for word in re.finditer(r"\b\w+", code_in(text)):
-        if not word[0].isalpha() or "l" in word[0]:
-            letters = word[0].translate(_AS_LETTERS)
-            if letters in keywords:
-                changes.append((word, letters))
+        if (letters := word[0].translate(_AS_LETTERS)) in keywords:
+            changes.append((word, letters))
     for match, better in changes:
-        text = text[: match.start()] + better + text[match.end() :]
+        text = _replaced(text, match, better)
     return text
 
 
-def _bare_keywords(rules: ListingRules) -> set[str]:
-    return {word.rstrip("($") for word in rules.GLUED_WORDS}
+def suggestion(text: str, fault_column: int, rules: ListingRules) -> str | None:
+    """A sound line that may have been meant. It is too bold a guess for `--repair`."""
+    return next(filter(rules.looks_native, _bold_guesses(text, fault_column)), None)
 
 
-def _is_name(word: str) -> bool:
-    return word[0] == "I" and len(word) == 2  # I1 is a likelier name than number
+def _bold_guesses(text: str, fault_column: int) -> Iterator[str]:
+    from difflib import get_close_matches
+
+    yield f"LET {text.lstrip()}"
+    # A misspelt keyword passes for a variable, so the fault may show only at the next word.
+    words = [word for word in _LONG_WORD.finditer(code_in(text)) if word.start() <= fault_column]
+    for word in words[-2:]:
+        if word[0].upper() not in KEYWORDS:
+            for keyword in get_close_matches(word[0].upper(), KEYWORDS, cutoff=_LEAST_LIKENESS):
+                yield _replaced(text, word, keyword)
 
 
-def _unglued_lines(lines: Lines, rules: ListingRules) -> dict[int, str]:
-    words = "|".join(map(re.escape, sorted(rules.GLUED_WORDS, key=len, reverse=True)))
-    keyword = re.compile(words, re.IGNORECASE)
-    # A name such as SCORE is a real one if some sound statement is ruined by parting it.
-    names: set[str] = set()
-    for text in lines.values():
-        for statement in code_in(text).upper().replace("~", "0").split(":"):
-            parted = _unglued(statement, keyword, set())
-            if parted != statement and rules.objection(parted) and not rules.objection(statement):
-                names.update(_NAME.findall(statement))
-    names -= _bare_keywords(rules)
-    # LETSCORE is no name if SCORE is one.
-    names -= {name for name in names if keyword.sub("", name, count=1) in names - {name}}
-    parted_lines = {number: _unglued(text, keyword, names) for number, text in lines.items()}
-    return {
-        number: text
-        for number, text in parted_lines.items()
-        if text.split() != lines[number].split() and not rules.objection(text)
-    }
-
-
-def _unglued(text: str, keyword: re.Pattern[str], names: set[str]) -> str:
-    result, position = "", 0
-    while position < len(text):
-        name, found = _NAME.match(text, position), keyword.match(text, position)
-        if text[position] == '"':
-            end = text.find('"', position + 1) + 1 or len(text)
-        elif text[position] == "'":
-            end = len(text)
-        elif name and name[0].upper() in names and not result[-1:].isalpha():
-            end = name.end()
-        elif found:
-            result += _set_apart(found, result)
-            position = found.end()
-            end = _end_of_literal_text(found)
-        else:
-            end = position + 1
-        result, position = result + text[position:end], end
-    return result
-
-
-def _set_apart(keyword: re.Match[str], before: str) -> str:
-    """The keyword, with a space on each side where it touches a letter or a digit."""
-    word, following = keyword[0], keyword.string[keyword.end() : keyword.end() + 1]
-    if following.isalnum() and word[-1].isalpha() and word.upper() != "FN":
-        word += " "
-    return f" {word}" if before[-1:].isalnum() else word
-
-
-def _end_of_literal_text(keyword: re.Match[str]) -> int:
-    """What follows REM or DATA holds no keywords."""
-    if keyword[0].upper() == "REM":
-        return len(keyword.string)
-    if keyword[0].upper() == "DATA":
-        return f"{keyword.string}:".index(":", keyword.end())
-    return keyword.end()
+def _replaced(text: str, old: re.Match[str], new: str) -> str:
+    return text[: old.start()] + new + text[old.end() :]

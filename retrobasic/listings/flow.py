@@ -29,6 +29,15 @@ def _targets(step: Step, ignored: Sequence[str]) -> list[int]:
     ]
 
 
+def _all_exits(step: Step) -> list[int]:
+    return step.successors + _targets(step, ["RESTORE"])
+
+
+def _plain_exits(step: Step) -> list[int]:
+    """Those that stay in the same subroutine, or in the main program."""
+    return step.successors + _targets(step, _NOT_PLAIN_JUMPS)
+
+
 def _entries(steps: Sequence[Step]) -> list[int]:
     return [index for index, step in enumerate(steps) if step.is_entry]
 
@@ -37,7 +46,7 @@ def unreachable(steps: Sequence[Step]) -> Iterator[list[int]]:
     """Each run of lines that no path leads to."""
     if any(step.goes_anywhere for step in steps):
         return
-    reached = _reached(steps, _entries(steps), lambda s: s.successors + _targets(s, ["RESTORE"]))
+    reached = _reached(steps, _entries(steps), _all_exits)
     live_lines = {steps[index].line for index in reached}
     for is_live, run in groupby(steps, lambda step: step.line in live_lines):
         working = [step for step in run if step.keyword not in _NEED_NO_REACHING]
@@ -57,24 +66,21 @@ def uncalled_entries(steps: Sequence[Step]) -> Iterator[tuple[int, int, int]]:
         if keyword == "GOSUB" and index is not None
     }
 
-    def within(step: Step) -> list[int]:
-        return step.successors + _targets(step, _NOT_PLAIN_JUMPS)
+    def starts_subroutine(index: int) -> bool:
+        return _past_remarks(steps, index) in heads
 
-    def outside(step: Step) -> list[int]:
-        return [index for index in within(step) if _past_remarks(steps, index) not in heads]
+    def exits_in_main_program(step: Step) -> list[int]:
+        return [index for index in _plain_exits(step) if not starts_subroutine(index)]
 
-    for index in sorted(_reached(steps, _entries(steps), outside)):
+    for index in sorted(_reached(steps, _entries(steps), exits_in_main_program)):
         step = steps[index]
         targets = _targets(step, _NOT_PLAIN_JUMPS)
         if _surely_goes_on(steps, index):
             targets += step.successors
-        for target in targets:
-            if _past_remarks(steps, target) in heads:
-                returns = [
-                    steps[n].line for n in _reached(steps, [target], within) if steps[n].returns
-                ]
-                if returns:
-                    yield step.line, steps[target].line, min(returns)
+        for target in filter(starts_subroutine, targets):
+            body = [steps[inner] for inner in _reached(steps, [target], _plain_exits)]
+            if return_lines := [inner.line for inner in body if inner.returns]:
+                yield step.line, steps[target].line, min(return_lines)
 
 
 def _surely_goes_on(steps: Sequence[Step], index: int) -> bool:

@@ -33,11 +33,12 @@ def command(listing: str, machine: str | None, repair: bool, as_json: bool) -> i
         note(text)
     problems = Checker(source).problems()
     if as_json:
-        verdict = "finding" if problems else "passed"
-        found = list(map(asdict, problems))
-        click.echo(
-            json.dumps({"verdict": verdict, "machine": source.machine, "problems": found}, indent=2)
-        )
+        result = {
+            "verdict": "finding" if problems else "passed",
+            "machine": source.machine,
+            "problems": [asdict(problem) for problem in problems],
+        }
+        click.echo(json.dumps(result, indent=2))
     else:
         for problem in problems:
             click.echo(_described(problem))
