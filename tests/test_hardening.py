@@ -33,13 +33,22 @@ def test_any_file_gets_a_result_or_a_message(maker, seed):
         (b"\r" * 290_000 + b"10 END", "15,000 rows"),
         (b"1" * 290_000, "no program lines"),
         (b"1" * 5 * 2**20, "limit of 4 MiB"),
+        (b"10 A" + b" " * 290_000, "over GW-BASIC's 255 characters"),
+        (b"5 CLS\n10 PRINT " + b"A1 + B2 + C3 + D4 + E5 + F6 +\n" * 8000, "line 10"),
+        (b"".join(b'%d PRINT "%b\nB"\n' % (n, b"A" * 30) for n in range(5000)), "a TS1000's 16K"),
     ],
-    ids=["empty", "letter", "png", "jpeg", "many rows", "many CRs", "digits", "huge"],
+    ids=lambda value: value if isinstance(value, str) else len(value),
 )
 def test_what_is_no_program_is_refused(data, cause):
     Path("file").write_bytes(data)
     with pytest.raises(retrobasic.RetrobasicError, match=cause):
         retrobasic.read_listing("file")
+
+
+def test_a_program_that_just_fits_is_read_from_among_prose():
+    remarks = "".join(f"{number} REM {'A' * 53}\n" for number in range(1, 1005))
+    listing = retrobasic.parse_listing(f"Type this in with care, dear reader.\n\n{remarks}")
+    assert len(listing.program) > 60_200
 
 
 def test_printing_for_ever_meets_a_limit(monkeypatch):

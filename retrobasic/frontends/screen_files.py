@@ -1,6 +1,5 @@
 """A screen as a file: text, JSON or a picture, by the file's extension."""
 
-import json
 from collections.abc import Callable
 
 from retrobasic.devices.pc_screen import PcScreen
@@ -12,6 +11,8 @@ def _as_text(screen: PcScreen | TsScreen) -> bytes:
 
 
 def _as_json(screen: PcScreen | TsScreen) -> bytes:
+    import json
+
     snapshot = screen.snapshot()
     content: dict[str, object] = {"rows": snapshot.rows}
     if snapshot.attributes:

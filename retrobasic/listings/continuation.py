@@ -6,8 +6,14 @@ In the examples, ⏎ is the break that is being judged.
 import re
 
 from retrobasic.listings.rows import MOST_ROWS_JUDGED, Line, Row, Survey, has_lower_case
-from retrobasic.listings.run_together import RUN_ON
-from retrobasic.listings.shapes import code_in, is_sound, is_unfinished, reads_as_prose, tail_of
+from retrobasic.listings.shapes import (
+    RUN_ON,
+    code_in,
+    is_sound,
+    is_unfinished,
+    reads_as_prose,
+    tail_of,
+)
 
 _FENCE = re.compile(r"\s*(?:```|~~~)[\w-]*\s*")
 _CONNECTIVE = re.compile(r"\s*(?::|(?:ELSE|THEN|AND|OR)\b)", re.IGNORECASE)
@@ -33,6 +39,7 @@ class _RowBreak:
     def __init__(self, survey: Survey, line: Line, row: Row) -> None:
         self._survey = survey
         self._line_number = line.number
+        self._rows_so_far = len(line.rows)
         self._previous = line.rows[-1]
         self._row = row
         self._distance = row.position - self._previous.position
@@ -58,6 +65,8 @@ class _RowBreak:
             return self._had_no_room() and self._only_seems_a_line()
         if not self._text.strip():  # 100⏎PRINT A
             return survey.is_evident(self._previous)
+        if self._tail == "code" and self._rows_so_far > MOST_ROWS_JUDGED:  # too long to parse
+            return self._is_adjacent() and self._had_no_room()
         return self._is_needed() or self._is_likely()
 
     # Where the row stands

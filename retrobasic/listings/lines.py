@@ -4,13 +4,15 @@ import re
 from typing import NamedTuple
 
 from retrobasic.errors import RetrobasicError
+from retrobasic.gwbasic.program import LARGEST
+from retrobasic.gwbasic.tokens import LONGEST_LINE
 from retrobasic.listings.documents import refuse_unread_document, text_of_document
 from retrobasic.listings.labels import has_labels, numbered_rows
 from retrobasic.listings.layout import Layout, layout_of
 from retrobasic.listings.pasting import undo_pasting
 from retrobasic.listings.rows import Line, Row, Survey
 from retrobasic.listings.run_together import Numbered, parted
-from retrobasic.listings.shapes import is_sound, reads_as_prose, starts_statement
+from retrobasic.listings.shapes import code_in, is_sound, reads_as_prose, starts_statement
 from retrobasic.listings.wrapping import Joiner
 
 _LONGEST_TEXT = 300_000
@@ -18,6 +20,7 @@ _MOST_ROWS = 15_000
 
 # CR CR LF and LF CR are each one line end, made by a transfer that converted them twice.
 _LINE_END = re.compile(r"\r{0,3}\n\r?(?!\n)|\r{0,3}\n|\r|[\u2028\u2029]")
+_ONE_BYTE_AT_LEAST = re.compile(r"\w+\$?\(?|\s+")
 _END_OF_FILE = "\x1a"
 _LONGEST_QUOTATION = 3  # lines
 _NO_PROGRAM = "it is not a listing, a GW-BASIC file or a ZX81 tape"
@@ -39,6 +42,7 @@ def find_lines(text: str, *, from_dos: bool = False) -> Found:
     rows, undone = _rows_of(text, from_dos=from_dos)
     survey = Survey(rows)
     _refuse_table(survey)
+    _refuse_oversized(survey)
     layout = layout_of(survey)
     lines, doubts = _main_listing(layout)
     joiner = Joiner(lines)
@@ -80,6 +84,16 @@ def _refuse_table(survey: Survey) -> None:
         return
     if not _has_sound_line([row.rest for row in survey.evident or numbered]):
         raise RetrobasicError(_NO_LINES)
+
+
+def _refuse_oversized(survey: Survey) -> None:
+    """Joining rows is slow, and is spared if the lines' first rows alone could never be stored."""
+    if survey.all_numbered:
+        return
+    first_rows = {row.number: row.rest for row in survey.evident}.values()
+    least_sizes = (len(_ONE_BYTE_AT_LEAST.sub("~", code_in(text))) for text in first_rows)
+    if sum(min(size, LONGEST_LINE) for size in least_sizes) > LARGEST:
+        raise RetrobasicError(f"the program is over GW-BASIC's {LARGEST} bytes and a TS1000's 16K")
 
 
 def _refuse_prose(texts: list[str], *, is_damaged: bool) -> None:

@@ -11,8 +11,7 @@ from functools import partial
 from html.entities import html5
 from itertools import pairwise
 
-from retrobasic.listings.run_together import RUN_ON
-from retrobasic.listings.shapes import code_in
+from retrobasic.listings.shapes import RUN_ON, code_in
 
 _ROW = re.compile(r"[^\r\n]+")
 _NUMBERED = re.compile(r"\s*\d")

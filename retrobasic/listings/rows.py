@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
-from retrobasic.listings.run_together import RUN_ON
-from retrobasic.listings.shapes import code_in, is_sound, reads_as_prose, starts_statement
+from retrobasic.listings.shapes import RUN_ON, code_in, is_sound, reads_as_prose, starts_statement
 
 MOST_ROWS_JUDGED = 24  # of one line
 

@@ -6,10 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from retrobasic.listings.shapes import STATEMENT, is_sound, is_unfinished, reads_as_prose, tail_of
-
-RUN_ON = re.compile(rf"(?:^|(?<=[\s\"]))([0-9]{{1,5}}) +(?={STATEMENT})")
-"""A number, which is group 1, with a statement after it."""
+from retrobasic.listings.shapes import RUN_ON, is_sound, is_unfinished, reads_as_prose, tail_of
 
 _MAY_FOLLOW_AN_OPERAND = re.compile(r"GO|LEN|'", re.IGNORECASE)
 # In characters. They keep the work in proportion when a whole listing is one row.

@@ -18,15 +18,14 @@ _LEADERS = {word for word in PC_TOKENS if word.isalpha()} - _INNER_WORDS
 _LEADERS |= {word for word, code in TS_TOKENS.items() if code >= FIRST_STATEMENT}
 _LEADERS |= {"SCREEN", "PLAY", "TIMER", "GO +TO", "GO +SUB", "RANDOMISE", "CONTINUE"}
 
-STATEMENT = (
+_STATEMENT = (
     rf"(?i:(?:{'|'.join(sorted(_LEADERS, reverse=True))})(?![a-z])|REM|['?]"
-    r"|[a-z][\w.]{0,40}[$%!#]? *(?:\([^=]{0,80}\))? *=)"
+    r"|[a-z][\w.]{0,40}[$%!#]? *+(?:\([^=]{0,80}\) *+)?=)"
 )
-"""A pattern for the start of a statement of either dialect."""
+RUN_ON = re.compile(rf"(?:^|(?<=[\s\"]))([0-9]{{1,5}}) ++(?={_STATEMENT})")
+"""A number, which is group 1, with the start of a statement of either dialect after it."""
 
-_STATEMENT = re.compile(
-    rf"{STATEMENT}|(?:IF|FOR|NEXT|LET|GOTO|GOSUB|PRINT|INPUT|READ|DATA|DIM)\S*$"
-)
+_GLUED_STATEMENT = re.compile(r"(?:IF|FOR|NEXT|LET|GOTO|GOSUB|PRINT|INPUT|READ|DATA|DIM)\S*$")
 _NOT_CODE = re.compile(
     r'"[^"]*"?|(?:\bREM|(?<!\\)\').*|(?<=\bDATA)(?:"[^"]*"?|[^":])*', re.I | re.S
 )
@@ -42,7 +41,9 @@ LONGEST_JUDGED = 1000
 
 
 def starts_statement(text: str) -> bool:
-    return _STATEMENT.match(text.lstrip()) is not None
+    """A pattern of its own would add a hundredth to every start, so it is asked as a line."""
+    text = text.lstrip()
+    return bool(RUN_ON.match(f"0 {text}") or _GLUED_STATEMENT.match(text))
 
 
 def code_in(text: str) -> str:

@@ -10,8 +10,7 @@ from itertools import pairwise
 from string import ascii_letters
 
 from retrobasic.listings.rows import Line
-from retrobasic.listings.run_together import RUN_ON
-from retrobasic.listings.shapes import KEYWORDS, is_sound, tail_of
+from retrobasic.listings.shapes import KEYWORDS, RUN_ON, is_sound, tail_of
 
 _LETTERS = re.compile(r"[A-Z]+")
 _FIRST_WORD = re.compile(r"[A-Z]*\$?")
