@@ -64,3 +64,9 @@ def test_a_refused_conversion_changes_nothing(output):
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [
         ("game.bas", "10 a=1:b=2")
     ]
+
+
+def test_a_dash_is_standard_output(capsysbinary):
+    assert main(["convert", str(SAVED / "program.bas"), "-"]) == 0
+    assert capsysbinary.readouterr().out == (SAVED / "program.bas").read_bytes()
+    assert not Path("-").exists()

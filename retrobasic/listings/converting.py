@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from retrobasic.dialects import DIALECTS, dialect_of
 from retrobasic.errors import RetrobasicError
@@ -11,6 +12,12 @@ from retrobasic.listings.reading import Listing, first_few, read_listing, source
 
 FORMATS = list(dict.fromkeys(name for each in DIALECTS.values() for name in each.listing.FORMATS))
 _TAPE_EXTENSIONS = (".p", ".81")
+
+
+class Conversion(NamedTuple):
+    data: bytes
+    notes: tuple[str, ...]
+    source: Path | None
 
 
 def convert(
@@ -27,6 +34,16 @@ def convert(
     """
     path = Path(output)
     format = format or ("tape" if path.suffix.lower() in _TAPE_EXTENSIONS else "text")
+    data, notes, source = converted(program, format, machine, repair=repair)
+    if source and os.path.exists(path) and path.samefile(source):  # noqa: PTH110
+        raise RetrobasicError(f"{output} is the program itself, which is never overwritten")
+    write_whole(path, data, "converted program")
+    return notes
+
+
+def converted(
+    program: str | os.PathLike[str], format: str, machine: str | None, *, repair: bool
+) -> Conversion:
     if format not in FORMATS:
         raise RetrobasicError(f"there is no format {format!r}: choose from {', '.join(FORMATS)}")
     able = [name for name, dialect in DIALECTS.items() if format in dialect.listing.FORMATS]
@@ -34,11 +51,9 @@ def convert(
         raise RetrobasicError(f"{dialect_of(machine).title} has no {format} form")
     is_implied = machine is None and len(able) == 1
     listing = read_listing(program, able[0] if is_implied else machine, repair=repair)
-    if listing.path and os.path.exists(path) and path.samefile(listing.path):  # noqa: PTH110
-        raise RetrobasicError(f"{output} is the program itself, which is never overwritten")
     data = dialect_of(listing.machine).listing.FORMATS[format](listing.program)
-    write_whole(path, data, "converted program")
-    return listing.notes + (_wrong_machine(listing) if is_implied else ()) + _losses(listing, data)
+    notes = listing.notes + (_wrong_machine(listing) if is_implied else ()) + _losses(listing, data)
+    return Conversion(data, notes, listing.path)
 
 
 def _wrong_machine(listing: Listing) -> tuple[str, ...]:
