@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from retrobasic.phrasing import counted, harmless
 from retrobasic.session import SEEDS
 from retrobasic.verify.auditing import TOO_EASY, Audit, GameAudit
-from retrobasic.verify.phrasing import counted, harmless
 
 CAVEAT = (
     "Passing does not prove honesty: a cheat could have tried many starts and kept a lucky seed,"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from retrobasic.cli.outputs import OutputFile
 from retrobasic.errors import explained
-from retrobasic.verify.phrasing import counted, harmless
+from retrobasic.phrasing import counted, harmless
 from retrobasic.verify.summary import range_clue
 from retrobasic.verify.tally import Finding, FuzzReport
 

@@ -2,11 +2,8 @@
 
 import click
 
-
-def printable(text: str) -> str:
-    """With nothing in it that a terminal would obey. Each character keeps its place."""
-    return "".join([c if c.isprintable() else " " if c.isspace() else "?" for c in text])
+from retrobasic.phrasing import harmless
 
 
 def note(text: str) -> None:
-    click.echo(f"retrobasic: {printable(text)}", err=True)
+    click.echo(f"retrobasic: {harmless(text)}", err=True)

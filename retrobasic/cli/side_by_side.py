@@ -8,9 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from retrobasic.phrasing import harmless
 from retrobasic.verify import Comparison, Verdict, summary
 from retrobasic.verify.differences import Difference
-from retrobasic.verify.phrasing import harmless
 from retrobasic.verify.printed import Span
 
 _COLOURS = {"Behaviour": "red", "Presentation": "yellow", "Accepted": "green"}

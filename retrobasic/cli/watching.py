@@ -4,8 +4,8 @@ from collections import Counter
 
 import click
 
-from retrobasic.cli.messages import printable
 from retrobasic.engine.machine import Machine
+from retrobasic.phrasing import harmless
 
 
 class Watcher:
@@ -27,7 +27,7 @@ class Watcher:
         if line == previous_line and index > previous_index:
             return
         if not self._texts.get(line):
-            self._texts[line] = printable(self._machine.text_at(index))
+            self._texts[line] = harmless(self._machine.text_at(index))
         if not self._texts[line]:
             return
         self._entries[line] += 1

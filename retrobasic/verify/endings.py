@@ -1,10 +1,10 @@
 """Comparing how two runs ended."""
 
 from retrobasic.engine.ending import Ending
+from retrobasic.phrasing import counted
 from retrobasic.verify import words
 from retrobasic.verify.differences import Difference, Kind
 from retrobasic.verify.pairing import Pair
-from retrobasic.verify.phrasing import counted
 from retrobasic.verify.trace import Trace
 
 

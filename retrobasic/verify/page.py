@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
+from retrobasic.phrasing import harmless
 from retrobasic.verify import summary
 from retrobasic.verify.alignment import aligned
 from retrobasic.verify.comparing import Comparison
 from retrobasic.verify.differences import Difference
-from retrobasic.verify.phrasing import harmless
 from retrobasic.verify.printed import Span
 from retrobasic.verify.words import letters
 

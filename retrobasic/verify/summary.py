@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from retrobasic.phrasing import counted, harmless, named_line
 from retrobasic.verify.comparing import Comparison
 from retrobasic.verify.differences import Difference, Kind
 from retrobasic.verify.draws import Parting, WrongRange
-from retrobasic.verify.phrasing import counted, harmless, named_line
 from retrobasic.verify.printed import Span
 
 

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from retrobasic.listings.reading import Listing
+from retrobasic.phrasing import named_line
 from retrobasic.verify.comparing import causes_of
 from retrobasic.verify.differences import Difference, Kind
 from retrobasic.verify.draws import WrongRange, one_for_each_place
-from retrobasic.verify.phrasing import named_line
 from retrobasic.verify.source import statements_of
 from retrobasic.verify.trials import Example, Symptom, Trial
 from retrobasic.verify.verdict import Verdict

@@ -6,9 +6,10 @@ from dataclasses import asdict
 import click
 
 from retrobasic.cli import options
-from retrobasic.cli.messages import note, printable
+from retrobasic.cli.messages import note
 from retrobasic.listings.checking import Checker, Problem
 from retrobasic.listings.reading import read_source
+from retrobasic.phrasing import harmless
 
 _SHOWN_EITHER_SIDE = 70
 
@@ -48,8 +49,8 @@ def command(listing: str, machine: str | None, repair: bool, as_json: bool) -> i
 
 def _described(problem: Problem) -> str:
     start = max(problem.column - _SHOWN_EITHER_SIDE, 0)
-    excerpt = printable(problem.text[start : problem.column + _SHOWN_EITHER_SIDE])
+    excerpt = harmless(problem.text[start : problem.column + _SHOWN_EITHER_SIDE])
     return (
-        f"line {problem.line}: {printable(problem.cause)}\n    {excerpt}\n"
-        f"    {' ' * (problem.column - start)}^\n    cure: {printable(problem.cure)}\n"
+        f"line {problem.line}: {harmless(problem.cause)}\n    {excerpt}\n"
+        f"    {' ' * (problem.column - start)}^\n    cure: {harmless(problem.cure)}\n"
     )

@@ -1,4 +1,4 @@
-"""Small pieces of wording that every report needs."""
+"""Small pieces of wording that reports and messages share."""
 
 _STAND_IN = "\N{REPLACEMENT CHARACTER}"
 
