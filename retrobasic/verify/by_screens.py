@@ -60,7 +60,7 @@ def _in_frames(ours: Frame, theirs: Frame, line: int | None) -> Iterator[Differe
         texts = f"border {ours.border}", f"border {theirs.border}"
         yield Difference(Kind.LAYOUT, line, *texts, place="screen")
     if ours.cells != theirs.cells:
-        texts = "blank cells", "blank cells of another code"
+        texts = "blank cells", "cells that look the same but hold other character codes"
         yield Difference(Kind.LAYOUT, line, *texts, place="screen")
 
 

@@ -11,7 +11,7 @@ from retrobasic.session import SEEDS
 from retrobasic.verify.answers import Inventor, Lore
 from retrobasic.verify.pairing import Pair
 from retrobasic.verify.source import Variables
-from retrobasic.verify.trials import Script, Trial, attempt
+from retrobasic.verify.trials import KeyScript, Trial, attempt
 
 _LONGEST_SCRIPT = 120
 _LONGEST_TURN = 12
@@ -42,7 +42,7 @@ class Exploration(NamedTuple):
 class _Parent(NamedTuple):
     """A script that stops just after making new jumps."""
 
-    script: Script
+    script: KeyScript
     askers: tuple[int, ...]
     jumps: list[Jump]
 
@@ -64,7 +64,7 @@ def _explore(pair: Pair, plan: Plan, lore: Lore) -> Exploration:
         steps.append(len(visited))
         return planned[len(askers) - 1] or inventor.answer(visited[-1], variables)
 
-    trial = attempt(pair, Script(plan.seed, ()), typist)
+    trial = attempt(pair, KeyScript(plan.seed, ()), typist)
     jumps = _jumps(trial.visited, steps)
     return Exploration(trial._replace(visited=list(set(trial.visited))), jumps, tuple(askers))
 
@@ -101,7 +101,7 @@ class Explorer:
 
     def plans(self, count: int) -> list[Plan]:
         first, self._first = self._first, []
-        parents = self._parents or [_Parent(Script(0, ()), (), [])]
+        parents = self._parents or [_Parent(KeyScript(0, ()), (), [])]
         rarity = list(map(self._rarity, self._parents)) or None
         chosen = self._random.choices(parents, rarity, k=count - len(first))
         return first + [self._varied(parent, self._random.choice(parents)) for parent in chosen]
@@ -119,7 +119,7 @@ class Explorer:
         self._runs_with.update(jumps.keys())
         self._learn_turns(askers, script.answers)
         for length, made in new.items():
-            start = Script(script.seed, script.answers[:length])
+            start = KeyScript(script.seed, script.answers[:length])
             self._parents.append(_Parent(start, askers[: length + 1], made))
         for asker, answer in zip(askers[: max(new, default=0)], script.answers, strict=False):
             known = self._proven.setdefault(asker, [])

@@ -15,7 +15,7 @@ from retrobasic.verify.exploring import Explorer, explore
 from retrobasic.verify.pairing import File, Pair, paired
 from retrobasic.verify.shrinking import shrunk
 from retrobasic.verify.tally import FuzzReport, Tally
-from retrobasic.verify.trials import Script, attempt
+from retrobasic.verify.trials import KeyScript, attempt
 
 RUNS = 2000
 SCRIPT_RUNS = 200
@@ -149,5 +149,5 @@ def _batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
 def _swept(pair: Pair, seeds: Sequence[int], answers: tuple[str, ...]) -> Tally:
     tally = Tally()
     for seed in seeds:
-        tally.add(attempt(pair, Script(seed, answers)))
+        tally.add(attempt(pair, KeyScript(seed, answers)))
     return tally

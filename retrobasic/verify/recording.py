@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from enum import Flag, auto
-from typing import Any
 
 from retrobasic.devices.host import Host
 from retrobasic.devices.keys import ENTER, Key, split_keys
@@ -18,11 +17,12 @@ from retrobasic.verify.authors import Authors
 from retrobasic.verify.ranges import choices_in_basic, lowest_in_basic
 from retrobasic.verify.readings import Readings
 from retrobasic.verify.scratch_disk import scratch_disk
+from retrobasic.verify.source import Variables
 from retrobasic.verify.trace import Answer, Draw, Frame, Picture, Trace
 
 _RANGES_READ = 500  # draws; reading a range may mean copying every variable
 
-Typist = Callable[[Sequence[int], Callable[[], dict[str, Any]]], str | None]
+Typist = Callable[[Sequence[int], Variables], str | None]
 """Given the statements run so far and a way to see the variables, gives more keys or None."""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from retrobasic.verify.differences import Difference
 from retrobasic.verify.pairing import Pair
-from retrobasic.verify.trials import Example, Script, Symptom, attempt
+from retrobasic.verify.trials import Example, KeyScript, Symptom, attempt
 
 _ATTEMPTS = 400
 _SCRIPT_ATTEMPTS = 30  # each one starts a Python process
@@ -28,7 +28,7 @@ def shrunk(pair: Pair, symptom: Symptom, example: Example) -> Example:
             if len(tried) > attempts:
                 return Example(script, difference)
             tried.add(answers)
-            trial = attempt(pair, Script(script.seed, answers))
+            trial = attempt(pair, KeyScript(script.seed, answers))
             if symptom in trial.symptoms:
                 script, difference = trial.script, trial.symptoms[symptom]
                 break

@@ -1,7 +1,7 @@
 """One run of the fuzzer, and the symptoms by which its findings are told apart."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from retrobasic.engine.ending import Ending
 from retrobasic.ports import load_port
@@ -12,6 +12,7 @@ from retrobasic.verify.draws import WrongRange
 from retrobasic.verify.pairing import Pair
 from retrobasic.verify.recording import Detail, Typist, trace_listing, trace_port
 from retrobasic.verify.scripts import OUT_OF_TIME
+from retrobasic.verify.source import Variables
 from retrobasic.verify.trace import Trace
 
 
@@ -28,7 +29,7 @@ class Symptom(NamedTuple):
         return self.message == OUT_OF_TIME
 
 
-class Script(NamedTuple):
+class KeyScript(NamedTuple):
     seed: int
     answers: tuple[str, ...]
 
@@ -38,12 +39,12 @@ class Script(NamedTuple):
 
 
 class Example(NamedTuple):
-    script: Script
+    script: KeyScript
     difference: Difference | None
 
 
 class Trial(NamedTuple):
-    script: Script
+    script: KeyScript
     visited: Sequence[int]
     ending: Ending
     symptoms: dict[Symptom, Difference | None]
@@ -53,12 +54,12 @@ class Trial(NamedTuple):
     wrong_ranges: tuple[WrongRange, ...] = ()
 
 
-def attempt(pair: Pair, script: Script, typist: Typist | None = None) -> Trial:
+def attempt(pair: Pair, script: KeyScript, typist: Typist | None = None) -> Trial:
     """Run the script, and then whatever the typist adds to it."""
     typed = list(script.answers)
     out_of_keys = False
 
-    def noted(visited: Sequence[int], variables: Callable[[], dict[str, Any]]) -> str | None:
+    def noted(visited: Sequence[int], variables: Variables) -> str | None:
         nonlocal out_of_keys
         if answer := typist and typist(visited, variables):
             typed.append(answer)
@@ -67,7 +68,7 @@ def attempt(pair: Pair, script: Script, typist: Typist | None = None) -> Trial:
 
     settings = pair.settings(script.seed)
     ours = trace_listing(pair.listing, script.keys, settings, _least_detail(pair), noted)
-    script = Script(script.seed, tuple(typed))
+    script = KeyScript(script.seed, tuple(typed))
     trial = Trial(
         script, ours.visited, ours.outcome.ending, {}, ours.error, obstacle=obstacle_in(ours)
     )
@@ -96,7 +97,7 @@ def _least_detail(pair: Pair) -> Detail:
     return Detail.FRAMES if pair.by_screens else Detail.TEXT
 
 
-def _compared(pair: Pair, script: Script, ours: Trace) -> Comparison:
+def _compared(pair: Pair, script: KeyScript, ours: Trace) -> Comparison:
     """Screens are first compared as bare bytes. Only a mismatch is run again to explain it."""
     if not pair.by_screens:
         return compare(pair, script.seed, script.keys, ours=ours)
