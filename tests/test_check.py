@@ -114,3 +114,13 @@ def test_an_error_gets_a_note_with_its_line_and_likely_cause(program, keys, word
     assert main(["run", program, "--headless", "--keys", "keys"]) == 1
     note = capsys.readouterr().err
     assert all(word in note for word in words), note
+
+
+@pytest.mark.parametrize(
+    ("machine", "note"),
+    [("gwbasic", "`10 PRINT (1`; compare the line"), ("ts1000", "`retrobasic check` shows where")],
+)
+def test_a_faulty_line_gets_a_next_step(machine, note, capsys):
+    Path("test.bas").write_text("10 PRINT (1")
+    assert main(["run", "test.bas", "--headless", "--machine", machine]) != 0
+    assert note in capsys.readouterr().err

@@ -28,6 +28,8 @@ def explanation(listing: Listing, message: str) -> str | None:
     cause = rules.HINTS.get(error)
     for problem in problems:
         if problem.line == line and problem.kind in _CAUSES.get(error, {"slip", "unpaired"}):
+            if problem.cause == error.lower():
+                return f"{message}: `{line} {lines[line]}`; {problem.cure}"
             cause = f"{problem.cause}; {problem.cure}"
         elif error in ("RETURN without GOSUB", "7") and f"RETURN in {line} " in problem.cause:
             cause = f"at line {problem.line}, {problem.cause}"

@@ -91,7 +91,10 @@ def _typed(lines: Mapping[int, str]) -> bytes:
         try:
             tokenised[number] = _accepted(text, names)
         except Refused as refusal:
-            raise RetrobasicError(f"the TS1000 refuses line {number}: {refusal.reason}") from None
+            raise RetrobasicError(
+                f"the TS1000 refuses line {number}: {refusal.reason};"
+                " `retrobasic check` shows where, and any cure"
+            ) from None
         size += len(tokenised[number]) + LINE_OVERHEAD
         if size > _LARGEST:
             raise RetrobasicError(f"the program passes the TS1000's 16K at line {number}")

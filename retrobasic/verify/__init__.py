@@ -41,8 +41,8 @@ Start from the first module of each group.
     printouts     reads the games from the text
     sequences     searches the 65,536 sequences
 
-Shared: `source` is a listing as words, `verdict` what a check concludes, and `phrasing` some
-wording. `congruence`, `measuring` and `sequences` load numpy, so they are imported only at need.
+Shared: `source` is a listing as words, and `verdict` what a check concludes. `congruence`,
+`measuring` and `sequences` load numpy, so they are imported only at need.
 """
 
 from retrobasic.verify.auditing import Audit, audit
