@@ -4,7 +4,9 @@ import pytest
 
 import keyword_reference
 from retrobasic.gwbasic import tokens as gwbasic_tokens
+from retrobasic.gwbasic.vocabulary import VOCABULARY as GWBASIC
 from retrobasic.ts1000 import tokens as ts1000_tokens
+from retrobasic.ts1000.vocabulary import VOCABULARY as TS1000
 
 PAGES = keyword_reference.pages()
 OPERATORS = {"AND", "OR", "NOT", "XOR", "EQV", "IMP", "MOD"}
@@ -24,3 +26,12 @@ def test_every_keyword_is_described(path, tokens):
         re.findall(r"[A-Z]+\$?", PAGES[path].replace("FNname", "FN"))
     )
     assert "|  |" not in PAGES[path]
+
+
+@pytest.mark.parametrize(
+    ("vocabulary", "tokens"), [(GWBASIC, gwbasic_tokens), (TS1000, ts1000_tokens)]
+)
+def test_every_keyword_starts_with_one_of_the_machines_tokens(vocabulary, tokens):
+    """Any other could never be typed. INPUT$ and a few more are a token and a dollar sign."""
+    words = [name.split()[0] for name in (*vocabulary.commands, *vocabulary.functions)]
+    assert [word for word in words if not {word, word.rstrip("$")} & tokens.TOKENS.keys()] == []

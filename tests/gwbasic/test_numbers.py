@@ -142,6 +142,17 @@ def test_the_quick_quotient_is_correctly_rounded():
         assert single.divide(a, b, SILENT) == round(exact / last_place) * last_place, (a, b)
 
 
+@pytest.mark.parametrize("name", ["SINE", "ARCTANGENT", "LOG_TOP", "LOG_BOTTOM", "POWER_OF_TWO"])
+def test_the_quick_polynomial_equals_multiplying_and_adding(name):
+    coefficients, chance = getattr(functions, f"_{name}"), random.Random(1993)
+    for _ in range(3_000):
+        x = single.nearest(math.ldexp(chance.random(), -chance.choice([0, 0, 4, 14, 26])))
+        total = coefficients[0]
+        for coefficient in coefficients[1:]:
+            total = single.add(single.multiply(total, x, STRICT), coefficient, STRICT)
+        assert functions._polynomial(x, coefficients) == total, x
+
+
 @pytest.mark.parametrize("symbol", "+-*/")
 @pytest.mark.parametrize("right", ["b", "3.0"])
 def test_inlined_arithmetic_equals_the_functions(symbol, right):
