@@ -20,6 +20,8 @@ _LONGEST_BATCH = 256  # statements between the host's turns
 class Interpreter(Protocol):
     """What the loop needs of a machine."""
 
+    loop: "RunLoop"
+
     def link(self, index: int) -> Step: ...
 
     def recover(self, error: MachineError, index: int) -> int: ...
@@ -32,6 +34,7 @@ class RunLoop:
         self.programs = 0
         """How many times the program has been set or changed."""
         self.code: list[Step] = []
+        """Each statement by its index, or what will link it."""
         self._machine = machine
         self._position: Callable[[], int] = lambda: 0
         self._observer: Callable[[int], None] | None = None
@@ -79,6 +82,8 @@ class RunLoop:
         """Run from a statement until an exception ends the program."""
         machine, code = self._machine, self.code
         self._position = lambda: index  # so that no statement has to store it
+        if self._devices.host.break_requested:  # by a direct command, which is in no batch
+            self._devices.host.attend()
         while True:
             try:
                 if observe := self._observer:
@@ -119,7 +124,7 @@ def _arrivals(count: int) -> tuple[Step, ...]:
     return tuple(partial(_arrive, index) for index in range(count))
 
 
-def _arrive(index: int, machine: Any, variables: object) -> int:
-    step: Step = machine.link(index)
+def _arrive(index: int, machine: Interpreter, variables: object) -> int:
+    step = machine.link(index)
     machine.loop.code[index] = step
     return step(machine, variables)

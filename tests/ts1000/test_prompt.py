@@ -24,6 +24,8 @@ def typed(keys, program="10 REM"):
         ("PRINT 2**3\n", ["8", "0/0"]),
         ("INPUT A\n", ["8/0"]),
         ("NEW\n", ["%K"]),
+        ("PAUSE 100\n ", ["D/0"]),
+        ('IF INKEY$=" " THEN GOTO 10\n ', ["D/10"]),
         ("20 PRINT 1+)\n", ["20 PRINT 1+%S)%L"]),
         ("20 PRINT 1+)\n\b2\n", ["  10 REM", "  20%>PRINT 1+2", "%K"]),
         ("10000 CLS\n", ["10000%S CLS %L"]),
