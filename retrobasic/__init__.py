@@ -15,17 +15,29 @@ if TYPE_CHECKING:
     from retrobasic.listings.converting import convert
     from retrobasic.listings.reading import Listing, parse_listing, read_listing
 else:
-    _HOMES = ("api", "listings.reading", "listings.checking", "listings.converting")
+    _HOMES = {
+        "Ending": "engine.ending",
+        "Listing": "listings.reading",
+        "Problem": "listings.checking",
+        "Result": "api",
+        "RetrobasicError": "errors",
+        "Screen": "devices.screen",
+        "check": "listings.checking",
+        "convert": "listings.converting",
+        "parse_listing": "listings.reading",
+        "read_listing": "listings.reading",
+        "run": "api",
+    }
 
     def __getattr__(name: str) -> object:
         """The names are imported on first use, so that a command loads only what it needs."""
-        if name not in __all__:
+        if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        modules = (importlib.import_module(f"{__name__}.{home}") for home in _HOMES)
-        return next(getattr(module, name) for module in modules if hasattr(module, name))
+        globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return globals()[name]
 
     def __dir__() -> list[str]:
-        return [*globals(), *__all__]
+        return list({*globals(), *__all__})
 
 
 __all__ = [
