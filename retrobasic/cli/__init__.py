@@ -30,16 +30,11 @@ _UNUSABLE = 2
 _INTERRUPTED = 1
 
 
-@contextmanager
-def _kept_from_the_collector() -> Iterator[None]:
-    """Importing makes many objects and no garbage. Not searching them saves a sixth of a start."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        atexit.register(gc.freeze)  # the search at exit is as pointless
-        gc.enable()
+def command_named(name: str) -> click.Command | None:
+    if name not in _COMMANDS:
+        return None
+    command: click.Command = importlib.import_module(f"{commands.__name__}.{name}").command
+    return command
 
 
 class _LazyGroup(click.Group):
@@ -49,12 +44,7 @@ class _LazyGroup(click.Group):
         return _COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        with _kept_from_the_collector():
-            module = importlib.import_module(f"{commands.__name__}.{cmd_name}")
-        command: click.Command = module.command
-        return command
+        return command_named(cmd_name)
 
 
 @click.group(
@@ -76,15 +66,8 @@ def retrobasic_command(context: click.Context) -> None:
         click.echo(context.get_help())
 
 
-def _do_without_css_selectors() -> None:
-    """They are optional in beautifulsoup4, and two thirds of the time that it takes to import."""
-    sys.modules.setdefault("soupsieve", None)  # type: ignore[arg-type]
-    warnings.filterwarnings("ignore", "The soupsieve package is not installed")
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status. Whatever the user can mend gets one line."""
-    _do_without_css_selectors()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace", write_through=False)
     try:
