@@ -13,7 +13,7 @@ from retrobasic.engine.emitter import MACHINE, Emitter
 from retrobasic.engine.grammar import Node, tokens_in
 from retrobasic.engine.loop import Step
 from retrobasic.gwbasic.data_items import DataItem, data_items
-from retrobasic.gwbasic.errors import BasicError
+from retrobasic.gwbasic.errors import BasicError, Code
 from retrobasic.gwbasic.expressions import Expressions, Value
 from retrobasic.gwbasic.parser import parse, parse_place
 from retrobasic.gwbasic.program import Program
@@ -41,10 +41,8 @@ class Definition:
     """What is wrong with the body, if anything."""
 
 
-class Function(NamedTuple):
-    takes: list[Type]
-    body: Callable[..., Any]
-    """It takes the machine, its variables and then the arguments."""
+Function = Callable[..., Any]
+"""A compiled DEF FN. It takes the machine, its variables and then the arguments."""
 
 
 class Compilation:
@@ -57,7 +55,7 @@ class Compilation:
         self.program = program
         self.slots = slots or Slots()
         self._statements: dict[tuple[int, str], Compiled] = {}
-        self._functions: dict[tuple[Definition, str], Function] = {}
+        self._functions: dict[tuple[Definition, tuple[Type, ...], str], Function] = {}
         self._readers: dict[tuple[bytes, str], Callable[[Any, Any], Any]] = {}
 
     @cached_property
@@ -74,16 +72,18 @@ class Compilation:
             compiled = self._statements[key] = Compiler(self, index, implied_marks).statement()
         return compiled
 
-    def function(self, definition: Definition, implied_marks: str) -> Function:
-        key = (definition, implied_marks)
+    def function(
+        self, definition: Definition, given: tuple[Type, ...], implied_marks: str
+    ) -> Function:
+        """Code for a call with arguments of the `given` types."""
+        key = (definition, given, implied_marks)
         if key not in self._functions:
+            if len(given) != len(definition.parameters):
+                raise BasicError(Code.SYNTAX_ERROR)
             names = [full_name(name, implied_marks) for name in definition.parameters]
-            compiler = Compiler(self, 0, implied_marks, names)
-            with compiler.faults_deferred():
-                if definition.fault:
-                    raise BasicError(definition.fault.code)
-                compiler.out.line(f"return {compiler.value(definition.body, definition.gives)}")
-            self._functions[key] = Function(list(map(type_of, names)), compiler.out.build())
+            self._functions[key] = Compiler(self, 0, implied_marks, names).function(
+                definition, given
+            )
         return self._functions[key]
 
     def reader(self, tokens: bytes, implied_marks: str) -> Callable[[Any, Any], Any]:
@@ -112,6 +112,7 @@ class Compiler(StatementCompiler[Type]):
         own_names = dict(zip(parameters, codes, strict=True))
         self.program = compilation.program
         self.expressions = Expressions(self.out, compilation.slots, implied_marks, own_names)
+        self._parameters = list(map(Value, codes, map(type_of, parameters)))
         self._compilation = compilation
         self._assigned: list[int] = []
         self._fault: BasicError | None = None
@@ -128,6 +129,18 @@ class Compiler(StatementCompiler[Type]):
                 raise self._fault
             self.jump(self.index + 1)
         return Compiled(self.out.build(), self._assigned)
+
+    def function(self, definition: Definition, given: Sequence[Type]) -> Function:
+        with self.faults_deferred():
+            for (code, wanted), type_ in zip(self._parameters, given, strict=True):
+                if type_ is not wanted:
+                    self.out.line(
+                        f"{code} = {self.expressions.convert(Value(code, type_), wanted)}"
+                    )
+            if definition.fault:
+                raise BasicError(definition.fault.code)
+            self.out.line(f"return {self.value(definition.body, definition.gives)}")
+        return self.out.build()
 
     def postpone_fault(self) -> BasicError | None:
         """Take over the fault that would be raised after this statement's sound part."""

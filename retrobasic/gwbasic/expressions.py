@@ -149,7 +149,8 @@ class Expressions(ExpressionCompiler[Type]):
 
     def user_function(self, name: Token, *operands: Value) -> Value:
         full = self.full_name(name)
-        arguments = ", ".join([self.out.constant(full), *(operand.code for operand in operands)])
+        constants = map(self.out.constant, (full, tuple(operand.type for operand in operands)))
+        arguments = ", ".join([*constants, *(operand.code for operand in operands)])
         return self.result(f"{MACHINE}.functions.call({arguments})", type_of(full))
 
     def __default__(self, rule: str, children: list[Any], meta: object) -> Value:
@@ -220,4 +221,7 @@ class Expressions(ExpressionCompiler[Type]):
 
     def raised(self, base: Value, exponent: Value) -> Value:
         a, b = self.convert(base, SINGLE), self.convert(exponent, SINGLE)
+        if b == "2.0":  # the commonest power, which the machine too works as one product
+            factor = Value(self.out.temporary(a), SINGLE)
+            return self.arithmetic(factor, Token("STAR", "*"), factor)
         return Value(self.out.call(functions.power, a, b, MACHINE), SINGLE)

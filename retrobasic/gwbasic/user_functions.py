@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 from retrobasic.gwbasic.compiler import Definition, Function
 from retrobasic.gwbasic.errors import BasicError, Code
-from retrobasic.gwbasic.values import converted
+from retrobasic.gwbasic.vocabulary import Type
 
 if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
@@ -22,27 +21,23 @@ class UserFunctions(dict[str, Definition]):
     def __init__(self, machine: GwBasic) -> None:
         super().__init__()
         self._machine = machine
-        self._linked: dict[tuple[Definition, str], Function] = {}
+        self._linked: dict[tuple[Definition, tuple[Type, ...], str], Function] = {}
         self._depth = 0
 
-    def call(self, name: str, *arguments: Any) -> Any:
+    def call(self, name: str, types: tuple[Type, ...], *arguments: Any) -> Any:
         if name not in self:
             raise BasicError(Code.UNDEFINED_USER_FUNCTION)
         machine = self._machine
-        key = (self[name], machine.variables.implied_marks)
-        if key not in self._linked:
-            self._linked[key] = machine.compilation.function(*key)
+        key = (self[name], types, machine.variables.implied_marks)
+        if not (body := self._linked.get(key)):
+            body = self._linked[key] = machine.compilation.function(*key)
             machine.variables.prepare()
-        takes, body = self._linked[key]
-        if len(arguments) != len(takes):
-            raise BasicError(Code.SYNTAX_ERROR)
         if self._depth > _UNWATCHED_DEPTH:
             if self._depth == _DEEPEST:
                 raise BasicError(Code.OUT_OF_MEMORY)
             machine.devices.host.attend()
-        parameters = map(converted, arguments, takes, repeat(machine))
         self._depth += 1
         try:
-            return body(machine, machine.variables.values, *parameters)
+            return body(machine, machine.variables.values, *arguments)
         finally:
             self._depth -= 1
