@@ -47,7 +47,7 @@ class ListingRules(Protocol):
 
 
 class Dialect:
-    """Its parts are imported on first use, so that a run loads only its own machine."""
+    """Its parts are imported on first use, so that a run on the PC does not load the TS1000."""
 
     def __init__(self, package: str, machine_class: str, title: str, printer_encoding: str) -> None:
         self.title = title

@@ -8,16 +8,12 @@ Each command is a module in `commands`. The modules here are what the commands u
     wargames        wargame_options, charts, plotting, and the alan, battle and dice modules
 """
 
-import atexit
-import gc
 import importlib
 import io
 import os
 import pkgutil
 import sys
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import click
 

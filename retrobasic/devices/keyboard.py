@@ -48,7 +48,10 @@ class Keyboard:
             text = self.supply()
             self._more_to_come = text is not None
             self.press(split_keys(text or ""))
-        return self._given(self._waiting.popleft()[0]) if self._waiting else None
+        if not self._waiting:
+            return None
+        key, _ = self._waiting.popleft()
+        return self._given(key)
 
     def wait(self) -> Key:
         """The next key, however long it takes. Ctrl+C is Break, typed or scripted."""
@@ -71,7 +74,10 @@ class Keyboard:
 
         A scripted key counts as down at the moment that it is asked for.
         """
-        while self._waiting and self._waiting[0][1]:
+        while self._waiting:
+            _, by_hand = self._waiting[0]
+            if not by_hand:
+                break
             self._waiting.popleft()
         down = self.held or self._tapped
         return self.poll() or (down and self._given(down))

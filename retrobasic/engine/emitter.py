@@ -39,7 +39,7 @@ class Emitter:
         return name
 
     def named(self, code: str) -> str:
-        """Code to use several times over: a temporary, unless it is a name or a number already."""
+        """Code to use several times over: as it is, or in a temporary if it ends in a call."""
         return self.temporary(code) if code.endswith(")") else code
 
     def invocation(self, function: Callable[..., object], *arguments: str) -> str:

@@ -134,6 +134,7 @@ class GwBasic(Machine):
             return stopping.fall_off_program if index == program.end else stopping.fall_off_command
         compilation = self.compilation if index < program.end else self._direct
         step, assigned = compilation.statement(index, self.variables.implied_marks)
+        # Most statements need nothing, and a sweep links each of them again in every run.
         if assigned or len(self.variables.values) < len(compilation.slots.names):
             self.variables.prepare(assigned)
         if self.tracer.is_on:

@@ -31,7 +31,10 @@ def detect_machine(lines: Collection[str], comments: Iterable[str]) -> str | Non
 
 
 def _is_plainly_for_the_pc(lines: Iterable[str]) -> bool:
-    """Whether the vote can go only one way, which spares loading the TS1000's grammar."""
+    """Whether the vote can go only one way, which spares loading the TS1000's grammar.
+
+    A line that suits the PC is no vote against it, and the TS1000 has no colon and needs LET.
+    """
     lead = 0
     for line in islice(lines, _MOST_LINES):
         if not DIALECTS["gwbasic"].listing.looks_native(line):
@@ -43,7 +46,7 @@ def _is_plainly_for_the_pc(lines: Iterable[str]) -> bool:
 
 
 def _starts_as_on_the_ts1000(line: str) -> bool:
-    """It would take GOSUB100, but it is Microsoft's early BASICs that were written so."""
+    """The TS1000 would take GOSUB100, but only Microsoft's early BASICs were written so."""
     return _FIRST_WORD.findall(line.upper())[0] in _FIRST_WORDS
 
 

@@ -41,7 +41,7 @@ LONGEST_JUDGED = 1000
 
 
 def starts_statement(text: str) -> bool:
-    """A pattern of its own would add a hundredth to every start, so it is asked as a line."""
+    """The text is tried as a line, since compiling the pattern twice adds 3 ms to every start."""
     text = text.lstrip()
     return bool(RUN_ON.match(f"0 {text}") or _GLUED_STATEMENT.match(text))
 

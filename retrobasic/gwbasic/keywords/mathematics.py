@@ -49,7 +49,7 @@ def convert(number: Number) -> Number:
 def floor(number: Number) -> Number:
     """The largest whole number that is not above it."""
     if isinstance(number, float):
-        return number // 1.0
+        return number // 1.0  # a floor that stays a float
     return double.floor(number) if isinstance(number, Double) else number
 
 

@@ -48,7 +48,7 @@ ZERO = Double(0)
 
 
 def widen(number: float) -> Double:
-    return Double(trunc(number * UNITS_IN_ONE))
+    return Double(trunc(number * UNITS_IN_ONE))  # `to_units`, without the call
 
 
 def narrow(number: Double, faults: Faults) -> float:
@@ -98,11 +98,12 @@ def subtract(a: Double, b: Double, faults: Faults) -> Double:
 def _sum(a: int, b: int, faults: Faults) -> Double:
     """Bits that fall off the guard byte can sway only a sum that is very close to a tie."""
     total, distance = a + b, abs(a.bit_length() - b.bit_length())
-    if distance >= GUARD_BITS and (
-        distance > DOUBLE_BITS
-        or total >> total.bit_length() - DOUBLE_BITS - 6 & 63 in _CLOSE_TO_A_TIE
-    ):
+    if distance > DOUBLE_BITS:
         total = stepwise.add(a, b)
+    elif distance >= GUARD_BITS:
+        sixty_fourths = (total >> (total.bit_length() - DOUBLE_BITS - 6)) & 63
+        if sixty_fourths in _CLOSE_TO_A_TIE:
+            total = stepwise.add(a, b)
     return _rounded(total, faults)
 
 

@@ -65,7 +65,7 @@ def _turns(angle: float) -> int:
 
 
 def _sine_of_turns(turns: int) -> float:
-    quadrant, within = turns >> UNIT_BITS - 2 & 3, turns & _QUARTER - 1
+    quadrant, within = (turns >> (UNIT_BITS - 2)) & 3, turns & (_QUARTER - 1)
     x = double.to_single(_QUARTER - within if quadrant % 2 else within)
     sine = multiply(x, _TWO_PI, SILENT) if x < 2.0**-13 else _odd_polynomial(x, _SINE)
     return 0.0 - sine if quadrant >= 2 else sine

@@ -17,7 +17,8 @@ _KEPT_BITS = 27
 SPLITTER = 2.0 ** (_HOST_BITS - SINGLE_BITS) + 1
 SAFE_GAIN = 1 + 0.37 * 2.0**-SINGLE_BITS
 """The machine drops all but 27 bits of a product or a sum before it rounds. That can matter only
-if rounding to nearest would raise the magnitude by 3/8 of a place, and so by this factor."""
+if rounding to nearest would raise the magnitude by 3/8 of a place, and so by this factor. It is a
+shade under 3/8, so that the host's own rounding of the test cannot hide a case."""
 
 _SPLITTER_FOR_EVEN = 2.0 ** (_HOST_BITS - SINGLE_BITS + 1) + 1
 _LAST_KEPT_BIT = 2.0 ** (_HOST_BITS - _KEPT_BITS)  # in the host's last places
@@ -76,6 +77,7 @@ def inexact_sum(a: float, b: float, rounded: float) -> float:
         return rounded
     if a * a < b * b:
         a, b = b, a
+    # The sticky bit keeps a difference that is just under a tie from reaching it.
     if rounded / (a + b) < 1.0 and b / a < -1 / _FAR_APART:
         return rounded
     unit = copysign(ulp(a) * _LAST_GUARD_BIT, b)
