@@ -124,3 +124,11 @@ def test_a_faulty_line_gets_a_next_step(machine, note, capsys):
     Path("test.bas").write_text("10 PRINT (1")
     assert main(["run", "test.bas", "--headless", "--machine", machine]) != 0
     assert note in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("condition", "count"), [("B30", 1), ("B=1 AND BC", 1), ("B", 0), ("B30=1", 0), ("B AND C", 0)]
+)
+def test_two_comparisons_fused_into_a_name_are_found(condition, count):
+    Path("test.bas").write_text(f"10 B=1:C=2\n20 IF {condition} THEN 10")
+    assert [problem.kind for problem in retrobasic.check("test.bas")] == ["swallowed"] * count

@@ -1,6 +1,7 @@
 """Listings as people find them. Each form must give the very program that the clean one does."""
 
 import html
+import quopri
 import re
 import textwrap
 from email.message import EmailMessage
@@ -96,6 +97,11 @@ FORMS = {
     "e-mail": lambda text: textwrap.indent(text, "> "),
     "quoted-printable mail": mail("quoted-printable"),
     "base64 mail": mail("base64"),
+    "mail without headers": lambda text: quopri.encodestring(text.encode()).decode(),
+    "Markdown escapes": lambda text: re.sub(r"[*$<>_]", r"\\\g<0>", text),
+    "misread line numbers": lambda text: re.sub(r"(?m)^1(\d)0 (?=[A-Z])", r"l\1O ", text),
+    "numbered footer": lambda text: f"{text}20 comments\n",
+    "numbered credit": lambda text: f"{text}9984 Retro Press\n",
     "row numbers": with_row_numbers,
     "quoted line": lambda text: f"{text}\nFor a change, try this:\n\n20 STOP\n",
     "one line": lambda text: text.replace("\n", " ").rstrip(),
@@ -229,3 +235,26 @@ def test_a_column_of_row_numbers_above_the_code_repeats_no_line():
 def test_the_usual_zx81_spellings_read(theirs, ours):
     first, second = (retrobasic.parse_listing(f"10 {text}", "ts1000") for text in (theirs, ours))
     assert first.program == second.program
+
+
+@pytest.mark.parametrize("machine", ["gwbasic", "ts1000"])
+def test_typeset_operators_keep_their_meaning(machine):
+    typeset = '10 IF A≠1 AND B≤2×C OR D≥E÷F² THEN PRINT "A≠B";G↑3'
+    plain = '10 IF A<>1 AND B<=2*C OR D>=E/F^2 THEN PRINT "A<>B";G^3'
+    listings = [retrobasic.parse_listing(text, machine) for text in (typeset, plain)]
+    assert listings[0].program == listings[1].program
+    assert "typeset operators" in listings[0].notes[0]
+
+
+def test_what_only_looks_like_damage_is_left_alone():
+    assert_left_alone('10 PRINT "A≤B \\* C"\n20 A=3\\2\n30 PRNT A\n')
+
+
+def test_a_character_that_the_pc_would_pass_over_gets_a_note():
+    assert "'°' in its code" in retrobasic.parse_listing("10 PRINT 90°", "gwbasic").notes[0]
+
+
+def test_a_magazines_page_footer_is_no_line():
+    pages = retrobasic.parse_listing("110 CLS\n120 A=1\n42 COMPUTE! March 1984\n130 PRINT A\n")
+    assert pages.program == retrobasic.parse_listing("110 CLS\n120 A=1\n130 PRINT A").program
+    assert "from row 3" in pages.notes[0]

@@ -16,17 +16,27 @@ _STAND_INS = {
         "[{": "(",
         "]}": ")",
         "|\\%": "/",
-        "×•": "*",
+        "•": "*",
         "β": "ß",
         "μ": "µ",
     }.items()
     for lacking in characters
 }
+TYPESET_OPERATORS = {
+    "≠": "<>",
+    "≤": "<=",
+    "≥": ">=",
+    "×": "*",
+    "÷": "/",
+    "²": "^2",
+    "³": "^3",
+    "↑": "^",
+}
 
 
 def lookalike(character: str, available: Container[str]) -> str:
     bare = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
-    choices = [*_STAND_INS.get(character, ""), bare]
+    choices = [*_STAND_INS.get(character, ""), TYPESET_OPERATORS.get(character), bare]
     return next((each for each in choices if each and all(c in available for c in each)), "?")
 
 

@@ -4,19 +4,25 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from retrobasic.engine.outline import Objection, Step
 from retrobasic.errors import RetrobasicError
 from retrobasic.listings import flow
 from retrobasic.listings.cures import Cure, as_digits, cures, misread_numbers, suggestion
 from retrobasic.listings.reading import Source, read_source
-from retrobasic.listings.shapes import code_in
+from retrobasic.listings.shapes import KEYWORDS, code_in
 
 _MOST_OPEN_BRACKETS = 4
 # Group 1 is the name before an =, and group 2 a list of names that are read or are parameters.
 _ASSIGNED = re.compile(
     r"(?:^|:|LET|FOR|THEN|ELSE) *(\w+) *=|(?:INPUT|READ|FN(?=[^:=]*=))([^:=]*)", re.IGNORECASE
 )
+_BARE_CONDITION = re.compile(
+    r"\b(?:IF|WHILE|AND|OR) +([A-Z]\w{1,39}) *(?=\b(?:THEN|GOTO|AND|OR)\b|[):]|$)"
+)
+_SWALLOWED = "a web page swallowed all between a < and a >, as an HTML tag"
+_FIND_A_COPY = "find the page's source or another copy; whole lines may have gone too"
 _LONE_LETTER = re.compile(r"(?<![\w.&$])[Ol](?![\w.$%!#(])")
 
 
@@ -54,7 +60,8 @@ class Checker:
         if self._source.machine == "ts1000" and not whole:
             # Taken together the lines are sound, as when one makes a variable called LEN.
             refused = [problem for problem in refused if problem.line in self._cures]
-        found = [*refused, *self._doubtful_numbers(), *self._statements(), *self._subroutines()]
+        found = [*refused, *self._doubtful_numbers(), *self._fused_conditions()]
+        found += [*self._statements(), *self._subroutines()]
         # A refused line may have held the very jump that reaches the rest.
         if all(problem.line in self._cures for problem in refused):
             found += self._unreachable()
@@ -88,11 +95,8 @@ class Checker:
 
     def _refused(self, number: int, text: str, objection: Objection) -> Problem:
         if self._lacks_a_comparison(text, objection.column):
-            cause = (
-                "text is missing here: a web page swallowed all between a < and a >, as an HTML tag"
-            )
-            cure = "find the page's source or another copy; whole lines may have gone too"
-            return self._problem(number, "swallowed", objection.column, cause, cure)
+            cause = f"text is missing here: {_SWALLOWED}"
+            return self._problem(number, "swallowed", objection.column, cause, _FIND_A_COPY)
         cure = "compare the line with the original, and retype it"
         if meant := suggestion(text, objection.column, self._rules):
             cure += f", perhaps as {number} {meant}"
@@ -104,20 +108,37 @@ class Checker:
         mended = (f"{before}{')' * count}>{after}" for count in range(_MOST_OPEN_BRACKETS))
         return "IF" in code_in(before).upper() and any(map(self._rules.looks_native, mended))
 
-    def _doubtful_numbers(self) -> Iterator[Problem]:
-        """Those in sound lines, where the letter reads as a variable that never gets a value."""
-        assigned = {
+    @cached_property
+    def _assigned(self) -> set[str]:
+        return {
             name.upper()
             for text in self._lines.values()
             for match in _ASSIGNED.finditer(code_in(text))
             for name in re.findall(r"\w+", match[1] or match[2] or "")
         }
+
+    def _fused_conditions(self) -> Iterator[Problem]:
+        """`IF B30 THEN`, which is sound, but is what a page leaves of `IF B<0 OR B>30 THEN`."""
+        for number, text in self._lines.items():
+            for match in _BARE_CONDITION.finditer(code_in(text).upper()):
+                name = match[1]
+                halves = ((name[:cut], name[cut:]) for cut in range(1, len(name)))
+                is_fused = any(
+                    left in self._assigned and (right.isdigit() or right in self._assigned)
+                    for left, right in halves
+                )
+                if is_fused and name not in self._assigned and name not in KEYWORDS:
+                    cause = f"{name} is never given a value; perhaps {_SWALLOWED}"
+                    yield self._problem(number, "swallowed", match.start(1), cause, _FIND_A_COPY)
+
+    def _doubtful_numbers(self) -> Iterator[Problem]:
+        """Those in sound lines, where the letter reads as a variable that never gets a value."""
         for number, text in self._lines.items():
             if number in self._cures:
                 continue
             for match in [*misread_numbers(text), *_LONE_LETTER.finditer(code_in(text))]:
                 word = match[0]
-                if word.upper() not in assigned and not word.startswith("I"):
+                if word.upper() not in self._assigned and not word.startswith("I"):
                     cause = f"{word} is never given a value, and looks like a misread number"
                     cure = f"make it {as_digits(word)}"
                     yield self._problem(number, "slip", match.start(), cause, cure)

@@ -207,7 +207,7 @@ class _RowBreak:
     def _fits_on_free_text(self) -> bool:
         """Anything fits on a remark, DATA or an open string, so only place and case can tell."""
         row = self._row.text
-        is_capitalised = bool(_CAPITALISED.match(row))
+        is_capitalised = bool(_CAPITALISED.match(self._row.rest))
         if self._is_another_voice():
             return False
         if self._tail == "string" and self._has_line_number():  # 10 PRINT "LEFT OPEN⏎20 JUNK

@@ -6,6 +6,7 @@ The readers are imported only for a file that needs one, which keeps start-up sh
 import re
 
 from retrobasic.errors import RetrobasicError
+from retrobasic.files import decoded
 from retrobasic.listings.pasting import markup_in
 
 _UNREAD_DOCUMENTS = {
@@ -15,6 +16,8 @@ _UNREAD_DOCUMENTS = {
 }
 _MAIL_HEADER = re.compile(r"From |[A-Za-z][\w-]*: ")
 _TRANSFER_ENCODINGS = ("quoted-printable", "base64")
+_PLAIN_EQUALS = re.compile(r"=(?![0-9A-F]{2}|[\r\n])")
+_LEAST_ENCODED_EQUALS = 2  # 3D5 is also a number
 _MARKUP = re.compile(
     r"<(?:!doctype|/[a-z]+>|/?(?:html|body|pre|code|br|p|div|span|td)(?:>| ?/>| \w+=))", re.I
 )
@@ -29,7 +32,7 @@ def refuse_unread_document(text: str) -> None:
 def text_of_document(text: str) -> tuple[str, list[str]]:
     """The text, and the name of each thing undone."""
     undone = []
-    if _MAIL_HEADER.match(text) and (body := _encoded_body(text)):
+    if body := _encoded_body(text) if _MAIL_HEADER.match(text) else _bare_body(text):
         text = body
         undone.append("e-mail encoding")
     if any(markup_in(text, _MARKUP)):
@@ -51,3 +54,12 @@ def _encoded_body(mail: str) -> str | None:
         return str(body.get_content())
     except LookupError as error:
         raise RetrobasicError(f"the mail cannot be read: {error}") from None
+
+
+def _bare_body(text: str) -> str | None:
+    """A quoted-printable body that was copied without its headers."""
+    if text.count("=3D") < _LEAST_ENCODED_EQUALS or _PLAIN_EQUALS.search(text):
+        return None
+    import quopri
+
+    return decoded(quopri.decodestring(text.encode()))

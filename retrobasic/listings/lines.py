@@ -9,7 +9,7 @@ from retrobasic.gwbasic.tokens import LONGEST_LINE
 from retrobasic.listings.documents import refuse_unread_document, text_of_document
 from retrobasic.listings.labels import has_labels, numbered_rows
 from retrobasic.listings.layout import Layout, layout_of
-from retrobasic.listings.pasting import undo_pasting
+from retrobasic.listings.pasting import undo_pasting, with_plain_operators
 from retrobasic.listings.rows import Line, Row, Survey
 from retrobasic.listings.run_together import Numbered, parted
 from retrobasic.listings.shapes import code_in, is_sound, reads_as_prose, starts_statement
@@ -52,6 +52,9 @@ def find_lines(text: str, *, from_dos: bool = False) -> Found:
         undone.append("wrapped lines")
     if numbered != joined:
         undone.append("run-together lines")
+    if (plain := [Numbered(n, with_plain_operators(line)) for n, line in numbered]) != numbered:
+        numbered = plain
+        undone.append("typeset operators")
     if layout.left_out:
         undone.append(f"text around the code, from row {layout.left_out[0].position + 1}")
     _refuse_prose([line.text for line in numbered], is_damaged=bool(undone))

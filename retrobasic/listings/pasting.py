@@ -5,23 +5,29 @@ same text may be just what the author meant.
 """
 
 import html
+import math
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from html.entities import html5
 from itertools import pairwise
 
-from retrobasic.listings.shapes import RUN_ON, code_in
+from retrobasic.engine.lookalikes import TYPESET_OPERATORS
+from retrobasic.listings.cures import as_digits
+from retrobasic.listings.shapes import RUN_ON, code_in, starts_statement
 
 _ROW = re.compile(r"[^\r\n]+")
 _NUMBERED = re.compile(r"\s*\d")
 _ENTITY = re.compile(r"&(?:[a-z]{2,8}|#\d{1,7}|#x[0-9a-f]{1,6});", re.IGNORECASE)
+_LONGEST_OPENING = 130  # characters that it takes to tell a statement
 _MOST_ESCAPINGS = 2  # a forum may escape what was escaped already
 _FORUM_TAG = re.compile(r"\[/?code(?:=\w+)?\]", re.IGNORECASE)
 _QUOTED_LINE = re.compile(r"^(?:> ?)+ *\d+ ", re.MULTILINE)
 _UNQUOTED_LINE = re.compile(r"^ *\d+ ", re.MULTILINE)
 _QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _ROW_NUMBER = re.compile(r"^ *(\d{1,5})\b[\t :|]*", re.MULTILINE)
+_MARKDOWN_ESCAPE = re.compile(r"\\([*$<>=_\[\]])")
+_FIRST_NUMBER = re.compile(r"^ *([1-9lI][0-9OlI]{0,4}) ", re.MULTILINE)
 _CURLY_QUOTES = dict.fromkeys("“”„″", '"') | dict.fromkeys("‘’′", "'")
 _ODD_SPACES = dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f", " ")
 _INVISIBLES = dict.fromkeys("\u200b\u200c\u200d\u2060\xad\ufeff", "")
@@ -34,10 +40,12 @@ def undo_pasting(text: str, *, from_dos: bool) -> tuple[str, list[str]]:
         "HTML entities": _without_entities,
         "e-mail quoting": _without_quote_marks,
         "forum tags": _without_forum_tags,
+        "Markdown escapes": _without_markdown_escapes,
         "no-break spaces": partial(_replaced, _ODD_SPACES | _INVISIBLES, anywhere=not from_dos),
         "curly quotes": _with_straight_quotes,
         "typeset dashes": partial(_replaced, _DASHES, anywhere=False),
         "a viewer's row numbers": _without_row_numbers,
+        "misread line numbers": _with_numbers_in_digits,
     }
     undone = []
     for name, remedy in remedies.items():
@@ -74,6 +82,37 @@ def _without_quote_marks(text: str) -> str:
 
 def _without_forum_tags(text: str) -> str:
     return _FORUM_TAG.sub("\n", text) if any(markup_in(text, _FORUM_TAG)) else text
+
+
+def _without_markdown_escapes(text: str) -> str:
+    is_escaped = any(_shows_in_code(text, f"\\{mark}") for mark in "*$<>=")
+    return _MARKDOWN_ESCAPE.sub(r"\1", text) if is_escaped else text
+
+
+def _with_numbers_in_digits(text: str) -> str:
+    """`l00 PRINT` or `1O0 PRINT`, where a line 100 would be in order."""
+    starts = [
+        start
+        for start in _FIRST_NUMBER.finditer(text)
+        if starts_statement(text[start.end() : start.end() + _LONGEST_OPENING])
+    ]
+    numbers = [0, *(int(as_digits(start[1])) for start in starts), math.inf]
+    misread = {
+        start.start()
+        for place, start in enumerate(starts, 1)
+        if len(start[1]) > 1 and numbers[place - 1] < numbers[place] < numbers[place + 1]
+    }
+    return _FIRST_NUMBER.sub(
+        lambda start: as_digits(start[0]) if start.start() in misread else start[0], text
+    )
+
+
+def with_plain_operators(line: str) -> str:
+    """Only in the code of a whole line: a PC's string may rightly hold a ≤."""
+    if line.isascii():
+        return line
+    pairs = zip(line, code_in(line), strict=True)
+    return "".join([TYPESET_OPERATORS.get(code, character) for character, code in pairs])
 
 
 def _without_row_numbers(text: str) -> str:

@@ -130,7 +130,7 @@ def source_from_bytes(data: bytes, machine: str | None) -> Source:
 
 def _from_text(text: str, machine: str | None, *, from_dos: bool = False) -> Source:
     lines, comments, notes = find_lines(text, from_dos=from_dos)
-    notes += _stray_letter_notes(lines)
+    notes += _stray_character_notes(lines)
     chosen = machine or detect_machine(lines.values(), comments)
     if not chosen:
         chosen = likelier_machine(lines.values())
@@ -139,11 +139,11 @@ def _from_text(text: str, machine: str | None, *, from_dos: bool = False) -> Sou
     return Source(chosen, lines, (*notes, *more_notes), tuple(comments))
 
 
-def _stray_letter_notes(lines: dict[int, str]) -> list[str]:
-    """The PC may pass over such a letter in silence, and so print the wrong thing."""
+def _stray_character_notes(lines: dict[int, str]) -> list[str]:
+    """The PC may pass over such a character in silence, and so print the wrong thing."""
     for number, text in lines.items():
         for character in code_in(text):
-            if character.isalpha() and not character.isascii():
+            if not character.isascii():
                 return [
                     f"line {number} has {character!r} in its code;"
                     ' if the file was saved as Windows "ANSI", save it as UTF-8'

@@ -73,7 +73,8 @@ class Survey:
         self._next_numbers = self._numbers_of_next_lines()
         self._is_mixed_case = any(has_lower_case(code_in(row.rest)) for row in self.evident)
 
-        self.all_numbered = all(row.number is not None or row.is_comment for row in self.written)
+        self.all_numbered = self._is_all_numbered()
+        """Whether the file seems to hold nothing but lines and comments."""
         self.spacing = self._spacing()
         """2 if the listing is double-spaced."""
         self.widest = max((len(row.text) for row in self.evident), default=0)
@@ -102,6 +103,19 @@ class Survey:
             return code.isupper() and is_sound(row.rest)
         letters = code.replace("l", "")  # an l may be a misread 1
         return self._is_mixed_case or not has_lower_case(letters) or is_sound(row.rest)
+
+    def _is_all_numbered(self) -> bool:
+        """`20 comments` or `1984 Retro Press` is prose, if it is out of order or at either end."""
+        rows = [row for row in self.written if not row.is_comment]
+        if any(row.number is None for row in rows):
+            return False
+        misplaced = [
+            row
+            for before, row in pairwise(rows)
+            if not self.is_in_order(row, after=before.number or 0)
+        ]
+        doubtful = (row for row in [*rows[:1], *misplaced, *rows[-1:]] if not self.is_evident(row))
+        return not self.evident or all(map(self.is_code_like, doubtful))
 
     def _has_line_within(self, row: Row, distance: int) -> bool:
         following = self.rows[row.position + 1 : row.position + 1 + distance]

@@ -15,7 +15,7 @@ from retrobasic.ts1000.tokens import NEWLINE, TOKENS
 _BLOCKS = {plain(bytes([code])): code for code in (*range(128, 136), *range(1, 9))}
 _BLOCKS |= {"🮐": 136, "🮏": 9, "🮎": 10, "🮑": 137, "🮒": 138, "░": 8}
 _GREYS = {",,": 9, "~~": 10}
-_CODE_SPELLINGS = {"^": "**", "↑": "**", "\t": " "}
+_CODE_SPELLINGS = {"^": "**", "\t": " "}
 _NAMED = TOKENS | {"NEWLINE": NEWLINE}
 _OURS = {spelling for spelling in [*SPELLINGS.values(), *OTHER_SPELLINGS] if len(spelling) > 1}
 _AVAILABLE = {*CODES, *OTHER_SPELLINGS}
