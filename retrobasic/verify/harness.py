@@ -195,7 +195,9 @@ def main(script: str) -> NoReturn:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == script]
         line = lines[-1] if lines else getattr(error, "lineno", None)
-        link.tell("crash", f"{type(error).__name__}: {error}", line=line)
+        is_in_script = isinstance(error, SyntaxError) and error.filename == script
+        words = error.args[0] if is_in_script else error  # its own text would repeat the place
+        link.tell("crash", f"{type(error).__name__}: {words}", line=line)
     link.tell("end")
     sys.exit()
 

@@ -9,10 +9,17 @@ from typing import NamedTuple
 
 from retrobasic.verify.printed import Span
 
-# A minus between numbers, or at the end of a row of dashes, is no sign.
 _TOKEN = re.compile(
-    r"(?P<number>(?:(?<![\d-])-)?(?:[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+|(?<=[A-Z])\.[0-9]+)"
-    r"(?:[EeD][-+][0-9]{1,3})?)|[^\W0-9_]+"
+    r"""
+    (?P<minus>(?<![\d-])-|(?<![\w-])-[$£]\ *)?  # not between numbers, or after a row of dashes
+    (?P<digits>
+        (?:[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+|(?<=[A-Z])\.[0-9]+)
+        (?:[EeD][-+][0-9]{1,3})?
+    )
+    (?P<dash>-(?!\S))?
+    |[^\W0-9_]+
+    """,
+    re.VERBOSE,
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _SINGLE_DIGITS = 7
@@ -28,14 +35,18 @@ class Token(NamedTuple):
 
 
 def tokens(text: str, offset: int = 0) -> list[Token]:
-    return [
-        Token(
-            match[0].upper(),
-            float(match[0].replace("D", "E")) if match["number"] else None,
-            Span(offset + match.start(), offset + match.end()),
-        )
-        for match in _TOKEN.finditer(text)
-    ]
+    return [_token(match, offset) for match in _TOKEN.finditer(text)]
+
+
+def _token(match: re.Match[str], offset: int) -> Token:
+    start, end = offset + match.start(), offset + match.end()
+    if not match["digits"]:
+        return Token(match[0].upper(), None, Span(start, end))
+    # PRINT USING can put the sign last, as in 68.65-. After a whole number it is more often a dash.
+    has_last_sign = bool(match["dash"]) and "." in match["digits"]
+    text = "-" * (bool(match["minus"]) or has_last_sign) + match["digits"].upper()
+    end = end if has_last_sign else offset + match.end("digits")
+    return Token(text, float(text.replace("D", "E")), Span(start, end))
 
 
 def numbers(found: Sequence[Token]) -> list[Token]:

@@ -45,6 +45,13 @@ def found(comparison):
         (" 1  2 ", "12", False),
         ("WAIT...5", "wait 5", True),
         ("WIN 5", "5 win", False),
+        ("OWED -$68.65", "Owed $68.65", False),
+        ("OWED -$68.65", "Owed $-68.65", True),
+        ("OWED 68.65-", "Owed 68.65", False),
+        ("OWED $1,068.65-", "Owed -$1068.65", True),
+        ("PRICE-$5", "Price: $5", True),
+        ("1- PLAY", "1. Play", True),
+        ("1.5-2.5", "1.5 / 2.5", True),
     ],
 )
 def test_words_agree_without_case_spacing_or_punctuation(basic, port, same):
