@@ -57,6 +57,18 @@ def test_a_paused_program_runs_a_statement_at_each_step():
     assert machine.export_variables() == {"A!": 4}
 
 
+def test_a_step_within_a_line_shows_which_part_is_next():
+    host = Stepper()
+    machine, inspector = inspected("gwbasic", "10 CLS:CLS\n20 END", host)
+    inspector.step()
+    machine.run()
+    assert [rows[-1] for rows in host.seen] == [
+        "(next: part 1 of 2)",
+        "(next: part 2 of 2)",
+        "20 END",
+    ]
+
+
 def test_break_ends_a_pause_so_that_the_next_command_runs():
     machine, inspector = inspected("gwbasic", "10 A=1", Breaker())
     inspector.step()

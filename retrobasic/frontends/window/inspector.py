@@ -56,13 +56,25 @@ class Inspector:
         if not self._is_open:
             return ()
         keys = "Ctrl+F11 steps, Shift+F11 goes on" if self._paused else "Ctrl+F11 pauses"
-        lines = [keys, "", *self._listing(), "", *self._variables()]
+        lines = [keys, "", *self._listing(), self._part_of_line(), *self._variables()]
         return tuple(f" {_fitted(line)} " for line in lines)
 
     def _listing(self) -> list[str]:
         text = self._machine.text_at(self._machine.loop.index)
         rows = wrap(text, _WIDTH, max_lines=_LISTING_ROWS, placeholder=_ELLIPSIS)
         return rows + [""] * (_LISTING_ROWS - len(rows))
+
+    def _part_of_line(self) -> str:
+        """Or a step within a long line would seem to do nothing."""
+        machine = self._machine
+        first = last = index = machine.loop.index
+        if not (self._paused and (text := machine.text_at(index))):
+            return ""
+        while first and machine.text_at(first - 1) == text:
+            first -= 1
+        while machine.text_at(last + 1) == text:
+            last += 1
+        return f"(next: part {index - first + 1} of {last - first + 1})" if first < last else ""
 
     def _variables(self) -> list[str]:
         variables = list(self._machine.export_variables().items())
