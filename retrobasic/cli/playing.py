@@ -2,6 +2,7 @@
 
 import math
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -93,6 +94,7 @@ def play(
         outcome = program(machine)
         if outcome is None or options.prompt or frontend.live:
             outcome = machine.converse(outcome)
+    sys.stdout.flush()  # the transcript comes before anything on standard error
     for text in frontend.notes:
         note(text)
     for screen in screens:
