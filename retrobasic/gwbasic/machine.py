@@ -152,10 +152,10 @@ class GwBasic(Machine):
         return statements[index].line if index < len(statements) else DIRECT
 
     def text_at(self, index: int) -> str:
+        if self.protected or index >= self.program.end:
+            return ""
         number = self.line_at(index)
-        lines = (
-            line for line in self.program.lines if line.number == number and not self.protected
-        )
+        lines = (line for line in self.program.lines if line.number == number)
         return "".join(shown(spell_line(number, line.tokens)) for line in lines)
 
     def place_strings(self) -> None:
