@@ -4,7 +4,7 @@ from math import floor
 
 from retrobasic.devices.host import Host
 from retrobasic.devices.pc_screen import PcScreen
-from retrobasic.gwbasic.errors import SILENT, require
+from retrobasic.gwbasic.errors import SILENT, BasicError, Code
 from retrobasic.gwbasic.graphics.coordinates import Axis, Point, Rectangle
 from retrobasic.gwbasic.numbers import single
 from retrobasic.gwbasic.numbers.integer import rounded
@@ -33,7 +33,7 @@ class Canvas:
         self.whole_screen = Rectangle(0, 0, mode.width - 1, mode.height - 1)
         self.aspect = _ASPECTS.get((mode.width, mode.height), 256)
         """The height of a shape that looks as tall as 256 pixels look wide."""
-        self.foreground = mode.top_attribute
+        self.foreground = self._top_attribute = mode.top_attribute
         self.reset()
 
     def reset(self) -> None:
@@ -62,10 +62,12 @@ class Canvas:
         self.window = window
         self.move_to(self.cursor)
 
-    def ready(self) -> "Canvas":
-        """Begin a graphics statement. They can be slow, so each gives the host a turn."""
-        require(self.mode.height)
-        self.host.attend()
+    def ready(self, may_be_slow: bool = True) -> "Canvas":
+        """Begin a graphics statement. One that may be slow gives the host a turn."""
+        if not self.mode.height:
+            raise BasicError(Code.ILLEGAL_FUNCTION_CALL)
+        if may_be_slow:
+            self.host.attend()
         return self
 
     def move_to(self, point: Point, fraction: Fraction = NO_FRACTION) -> None:
@@ -110,13 +112,14 @@ class Canvas:
         return self._exact_cursor or self.in_window(*self.cursor)
 
     def clamped(self, attribute: int) -> int:
-        return min(attribute, self.mode.top_attribute)
+        return attribute if attribute < self._top_attribute else self._top_attribute
 
     def take_pen(self, attribute: int | None) -> None:
         self.pen = self.foreground if attribute is None else self.clamped(attribute)
 
     def plot(self, x: int, y: int) -> None:
-        if self.view.holds(x, y):
+        left, top, right, bottom = self.view
+        if left <= x <= right and top <= y <= bottom:
             self.screen.active.pixels[y * self.width + x] = self.pen
 
     def fill(self, area: Rectangle, attribute: int) -> None:

@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from retrobasic.gwbasic.machine import GwBasic
 
 
-def ready_canvas(compiler: Compiler) -> str:
-    return compiler.out.temporary(f"{MACHINE}.graphics.ready()")
+def ready_canvas(compiler: Compiler, *, may_be_slow: bool = True) -> str:
+    return compiler.out.temporary(f"{MACHINE}.graphics.ready({may_be_slow})")
 
 
 def _locate(compiler: Compiler, canvas: str, point: Node) -> str:
@@ -40,8 +40,8 @@ def _locate(compiler: Compiler, canvas: str, point: Node) -> str:
     return compiler.out.temporary(f"{canvas}.locate({x}, {y}, {bool(step)})")
 
 
-def _canvas_at(compiler: Compiler, point: Node) -> str:
-    canvas = ready_canvas(compiler)
+def _canvas_at(compiler: Compiler, point: Node, *, may_be_slow: bool = True) -> str:
+    canvas = ready_canvas(compiler, may_be_slow=may_be_slow)
     _locate(compiler, canvas, point)
     return canvas
 
@@ -52,7 +52,8 @@ def pset(compiler: Compiler, point: Node, rest: Node) -> None:
 
     Set a pixel, by default to the foreground colour.
     """
-    call_with(compiler, _set_pixel, [_canvas_at(compiler, point)], arguments_in(rest), [BYTE])
+    canvas = _canvas_at(compiler, point, may_be_slow=False)
+    call_with(compiler, _set_pixel, [canvas], arguments_in(rest), [BYTE])
 
 
 @rule("preset")
@@ -61,12 +62,14 @@ def preset(compiler: Compiler, point: Node, rest: Node) -> None:
 
     Set a pixel, by default to the background colour.
     """
-    call_with(compiler, _reset_pixel, [_canvas_at(compiler, point)], arguments_in(rest), [BYTE])
+    canvas = _canvas_at(compiler, point, may_be_slow=False)
+    call_with(compiler, _reset_pixel, [canvas], arguments_in(rest), [BYTE])
 
 
 def _set_pixel(canvas: Canvas, attribute: int | None) -> None:
     canvas.take_pen(attribute)
-    canvas.plot(*canvas.cursor)
+    x, y = canvas.cursor
+    canvas.plot(x, y)
 
 
 def _reset_pixel(canvas: Canvas, attribute: int | None) -> None:
