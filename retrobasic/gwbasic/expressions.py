@@ -117,10 +117,10 @@ class Expressions(ExpressionCompiler[Type]):
 
     def element(self, name: Token, *subscripts: Value) -> Value:
         slot = self.array_slot(name)
-        wholes = [self.convert(subscript, INTEGER) for subscript in subscripts]
+        wholes, checked = zip(*map(self._subscript, subscripts), strict=True)
         array = self.out.temporary(f"{VARIABLES}[{slot}]")
         offset = self.out.temporary(f"{wholes[0]} - {array}.base")
-        locate = f"{array}, {offset} = {MACHINE}.variables.locate({slot}, {', '.join(wholes)})"
+        locate = f"{array}, {offset} = {MACHINE}.variables.locate({slot}, {', '.join(checked)})"
         if len(wholes) == 2:
             column = self.out.temporary(f"{wholes[1]} - {array}.base")
             with self.out.when(f"0 <= {offset} < {array}.rows and 0 <= {column} < {array}.columns"):
@@ -135,6 +135,12 @@ class Expressions(ExpressionCompiler[Type]):
         code = f"{array}.cells[{offset}]"
         self._cells[code] = f"{slot}, {offset}"
         return Value(code, type_of(self.full_name(name)))
+
+    def _subscript(self, value: Value) -> tuple[str, str]:
+        if value.type is SINGLE:
+            return inlining.subscript(self.out, value.code)
+        whole = self.convert(value, INTEGER)
+        return whole, whole
 
     def variable(self, place: Value) -> Value:
         return place

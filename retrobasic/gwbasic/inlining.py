@@ -15,6 +15,7 @@ _HIGHEST_BY_ROUNDING: dict[Callable[..., int], int] = {
     integer.byte: 255,
     integer.address: 0xFFFF,
 }
+_TIE_BREAKER = 1 + 2.0**-30  # too slight to move any single but a half, which it sends from zero
 
 
 def _is_ordinary_constant(code: str) -> bool:
@@ -54,3 +55,9 @@ def whole(out: Emitter, code: str, rounding: Callable[..., int], *, is_integer: 
     quickly = code if is_integer else f"{out.constant(floor)}({code} + 0.5)"
     bounds = f"0 <= {code} <= {highest}" if is_integer else f"0.0 <= {code} <= {highest}.0"
     return out.temporary(f"{quickly} if {bounds} else {out.invocation(rounding, code)}")
+
+
+def subscript(out: Emitter, code: str) -> tuple[str, str]:
+    """A single, rounded in two ways: the first needs the array's bounds to catch an overflow."""
+    quickly = f"{out.constant(floor)}({code} * {_TIE_BREAKER} + 0.5)"
+    return quickly, out.invocation(integer.rounded, code)
