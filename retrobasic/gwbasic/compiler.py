@@ -81,9 +81,8 @@ class Compilation:
             if len(given) != len(definition.parameters):
                 raise BasicError(Code.SYNTAX_ERROR)
             names = [full_name(name, implied_marks) for name in definition.parameters]
-            self._functions[key] = Compiler(self, 0, implied_marks, names).function(
-                definition, given
-            )
+            compiler = Compiler(self, 0, implied_marks, names)
+            self._functions[key] = compiler.function(definition, given)
         return self._functions[key]
 
     def reader(self, tokens: bytes, implied_marks: str) -> Callable[[Any, Any], Any]:
@@ -134,9 +133,8 @@ class Compiler(StatementCompiler[Type]):
         with self.faults_deferred():
             for (code, wanted), type_ in zip(self._parameters, given, strict=True):
                 if type_ is not wanted:
-                    self.out.line(
-                        f"{code} = {self.expressions.convert(Value(code, type_), wanted)}"
-                    )
+                    converted = self.expressions.convert(Value(code, type_), wanted)
+                    self.out.line(f"{code} = {converted}")
             if definition.fault:
                 raise BasicError(definition.fault.code)
             self.out.line(f"return {self.value(definition.body, definition.gives)}")

@@ -32,7 +32,8 @@ def refuse_unread_document(text: str) -> None:
 def text_of_document(text: str) -> tuple[str, list[str]]:
     """The text, and the name of each thing undone."""
     undone = []
-    if body := _encoded_body(text) if _MAIL_HEADER.match(text) else _bare_body(text):
+    body = _encoded_body(text) if _MAIL_HEADER.match(text) else _bare_body(text)
+    if body:
         text = body
         undone.append("e-mail encoding")
     if any(markup_in(text, _MARKUP)):

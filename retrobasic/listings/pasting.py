@@ -91,19 +91,21 @@ def _without_markdown_escapes(text: str) -> str:
 
 def _with_numbers_in_digits(text: str) -> str:
     """`l00 PRINT` or `1O0 PRINT`, where a line 100 would be in order."""
+    if all(map(str.isdigit, _FIRST_NUMBER.findall(text))):
+        return text
     starts = [
         start
         for start in _FIRST_NUMBER.finditer(text)
         if starts_statement(text[start.end() : start.end() + _LONGEST_OPENING])
     ]
     numbers = [0, *(int(as_digits(start[1])) for start in starts), math.inf]
-    misread = {
+    in_order = {
         start.start()
         for place, start in enumerate(starts, 1)
         if len(start[1]) > 1 and numbers[place - 1] < numbers[place] < numbers[place + 1]
     }
     return _FIRST_NUMBER.sub(
-        lambda start: as_digits(start[0]) if start.start() in misread else start[0], text
+        lambda start: as_digits(start[0]) if start.start() in in_order else start[0], text
     )
 
 

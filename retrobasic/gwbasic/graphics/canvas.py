@@ -118,7 +118,7 @@ class Canvas:
         self.pen = self.foreground if attribute is None else self.clamped(attribute)
 
     def plot(self, x: int, y: int) -> None:
-        left, top, right, bottom = self.view
+        left, top, right, bottom = self.view  # `holds`, without a call for every pixel
         if left <= x <= right and top <= y <= bottom:
             self.screen.active.pixels[y * self.width + x] = self.pen
 
